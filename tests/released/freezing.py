@@ -3,11 +3,13 @@
 import contextlib
 import itertools
 import json
+import platform
 import tempfile
 from pathlib import Path
 
 import joblib
 import pandas as pd
+from sklearn.base import clone
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -16,10 +18,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import pruning
-from tests.released import questions
+from tests.released import plug_in, questions
 
 MEASURES = "ACC COM CON FSD MAR RMS MXE ROC APR FSC BEP LFT BER BEN DIS DFT KWV IRA GDV DIF"
-NAMED = "FS EPRL AUTO ALL V BSM BEST SF SMT CARUANA BACKFIT AID OPT"
+NAMED = "FS EPRL AUTO ALL V BSM BEST SF SMT CARUANA BACKFIT AID OPT TOPK RANDOM OO KAPPA DREP"
 METHODS = [*map("".join, itertools.product("FB", "STC", MEASURES.split())), *NAMED.split()]
 
 COMMANDS = [
@@ -27,6 +29,7 @@ COMMANDS = [
     "run hepatitis --models 12 --method BSMAR --option size=5 --option o=0.1 --option voting=soft "
     "--selection-share 0.3 --label-noise 0.1 --json",
     "run predictions.csv --predictions --target truth --method BSCON --json",
+    "run glass --models 12 --metric f1_macro --json",
     "inspect hepatitis --json",
     "inspect predictions.csv --predictions --target truth --json",
 ]
@@ -42,6 +45,10 @@ LINKS = [
     "&include_chance=0.4&patience=500&decision=3",
     "/study?study=eprl-2009&study_library=homogeneous&study_view=ranks&study_group=chosen"
     "&study_methods=FS|EPRL|V&significance=0.05",
+    f"/?{SMALL}&method=FSFSD&pins=FSACC,BSCON&metric=balanced_accuracy&subset=8&test_share=0.3",
+    f"/compare?{SMALL}&methods=FSMAR o=0.05,BEST&seeds=2&metric=f1_macro",
+    f"/sweep?{SMALL}&seeds=2&sweep=models&models_values=4,8&sweep_view=differences",
+    "/study?study=modern&study_view=curves&curves_dataset=vehicle&curves_method=BSCON",
     "/learn?lesson=voting&correlation=0.5",
     "/data?dataset=hepatitis",
 ]
@@ -50,6 +57,13 @@ repeats = 2
 datasets = ["iris", "glass"]
 libraries = [{ library = "homogeneous", models = 8, label = "trees" }]
 methods = ["FSFSD", "BTMXE", "BEST", { method = "EPRL", periods = 2, label = "EPRL, longer" }]
+"""
+GRID = """\
+repeats = 2
+metric = "balanced_accuracy"
+datasets = ["iris", "glass"]
+libraries = [{ library = "frozen", label_noise = [0.0, 0.2] }]
+methods = [{ method = "FROZEN", power = [1, 2] }, "FROZEN ORDER", "FROZEN WEIGHTS", "BEST"]
 """
 
 
@@ -74,6 +88,18 @@ def fitted_models():
         "stacking": pruned(listed, "SMT"),
     }.items():
         yield f"pruned-{name}", model.fit(X, y), "iris"
+    for name, model in {
+        "greedy": pruned(plug_in.library, plug_in.greedy, options={"power": 2}),
+        "variant": pruned(dict(listed), pruning.Greedy("mar", "backward"), metric="f1_macro"),
+        "ordering": pruned(listed, plug_in.ordering, size=2),
+        "weighting": pruned(listed, plug_in.weighting),
+    }.items():
+        yield f"pruned-own-{name}", model.fit(X, y), "iris"
+    for measure in MEASURES.split():  # Such a method holds its measure's functions.
+        with contextlib.suppress(pruning.InputError):
+            method = pruning.Greedy(measure.lower())
+            yield f"measure-{measure}", pruned(listed[:2], method).fit(X[50:], y[50:]), "iris"
+    yield "shrunk", pruning.shrink(clone(forest).fit(X, y), X, trees=2), "iris"
     yield "pruned-prefit", pruned(prefit, size=3, prefit=True).fit(X[1::2], y[1::2]), "iris"
 
     mixed_kinds = pruning.Experiment("labor", models=6)
@@ -82,6 +108,8 @@ def fitted_models():
     trees = pruning.Experiment(iris, "homogeneous", 4)
     yield "result-stacking", trees.run("SMT").to_estimator(), "iris"
     yield "result-folds", trees.run("FCFSD", size=2).to_estimator(), "iris"
+    own = pruning.Experiment(iris, plug_in.library)
+    yield "result-own-library", own.run("FSFSD", size=3, voting="soft").to_estimator(), "iris"
     # One fold is trained without the class that has one row.
     rare = pruning.Dataset("rare", X[:101], y[:101].astype(str))
     result = pruning.Experiment(rare, "homogeneous", 4).run("FCFSD", size=2)
@@ -122,6 +150,12 @@ def freeze_study():
     Path("study.toml").write_text(PLAN)
     questions.command("study run study.toml --workers 1")
     questions.command("study export study.jsonl runs.csv")
+    Path("grid.toml").write_text(GRID)
+    questions.run_grid()
+    questions.command("study export grid.jsonl grid.csv")
+    for lock in Path().glob(".*.lock"):
+        lock.unlink()
+    return {name: questions.report(name) for name in questions.STORES}
 
 
 def as_lines(value, depth=2):
@@ -134,9 +168,11 @@ def as_lines(value, depth=2):
 
 def main():
     freeze_predictions()
-    freeze_study()
     answers = {
         "environment": questions.environment(),
+        "python": platform.python_version_tuple()[:2],
+        "reports": freeze_study(),
+        "calls": {name: questions.call(name, Path()) for name in questions.CALLS},
         "pickles": freeze_pickles(),
         "notebook": freeze_notebook(),
         "commands": {line: json.loads(questions.command(line)) for line in COMMANDS},

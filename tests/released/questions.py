@@ -5,11 +5,14 @@ import io
 import json
 import platform
 import runpy
+import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
 from unittest import mock
 from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
 
 import pruning
 from tests.ui.driving import open_app
@@ -21,6 +24,22 @@ EXPERIMENTS = {
         pruning.read_predictions(folder / "predictions.csv", target="truth"), seed=3
     ),
 }
+STORES = ["study.jsonl", "grid.jsonl"]
+SMALL = {"library": "homogeneous", "models": 10}
+CALLS = {
+    "repeat": lambda _: pruning.repeat("glass", ["FSFSD", "BSMAR o=0.1", "BEST"], 3, **SMALL),
+    "repeat by a metric": lambda _: pruning.repeat(
+        "diabetes", {"a": "FSMXE", "b": "V"}, [4, 7], metric="roc_auc", reference="b", **SMALL
+    ),
+    "repeat of one seed": lambda folder: pruning.repeat(
+        pruning.read_predictions(folder / "predictions.csv", target="truth"), seeds=1
+    ),
+    "sweep": lambda _: pruning.sweep(
+        "glass", "FSMAR", {"size": [1, 5], "label_noise": [0, 0.2]}, 2, **SMALL
+    ),
+}
+METRICS = ["roc_auc", "log_loss", "brier_score", "average_precision", "accuracy", "f1_macro"]
+CALLS |= {f"blend by {metric}": lambda _, metric=metric: blend(metric) for metric in METRICS}
 
 
 def environment():
@@ -38,6 +57,44 @@ def command(line):
             if stop.code:
                 raise
     return printed.getvalue()
+
+
+def run_grid():
+    """In a process of its own, since a plug-in stays registered."""
+    plug_in = Path(__file__).with_name("plug_in.py")
+    words = ["study", "run", "grid.toml", "--workers", "1", "--plugin", plug_in]
+    return subprocess.check_output([sys.executable, "-m", "pruning", *words], text=True)
+
+
+def report(store):
+    """The numbers in each row of a report's tables, by heading and column, but for the seconds."""
+    tables, heading, columns = {}, "", None
+    for line in command(f"study report {store}").splitlines():
+        cells = [cell.strip() for cell in line.strip("|").split(" | ")]
+        if not line.startswith("|"):
+            heading, columns = line if line.startswith("#") else heading, None
+        elif columns is None:
+            columns = cells
+        elif not cells[0].startswith("--"):
+            row = dict(zip(columns[1:], cells[1:], strict=False))
+            tables[f"{heading}: {cells[0]}"] = {k: v for k, v in row.items() if k != "Seconds"}
+    return tables
+
+
+def blend(metric):
+    random = np.random.default_rng(0)
+    y = random.integers(2, size=300)
+    said = 1 / (1 + np.exp(0.5 - y + random.normal(size=(5, 300))))
+    return pruning.blend(said, y, metric=metric)
+
+
+def call(name, folder):
+    """The tables of a repeat or a sweep, or the weights and scores of a blend."""
+    found = CALLS[name](folder)
+    if name.startswith("blend"):
+        return {"weights": found.weights.tolist(), "scores": found.scores}
+    tables = {"runs": found.runs, "summary": found.summary}
+    return {name: json.loads(table.to_json()) for name, table in tables.items()}
 
 
 def selection(experiment, method):

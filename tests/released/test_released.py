@@ -5,6 +5,8 @@ of scikit-learn and between kinds of machine, so elsewhere only the form of such
 """
 
 import json
+import os
+import platform
 import shutil
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -28,7 +30,7 @@ def each(kind):
     cases = [
         pytest.param(release, question, answer, id=f"{release.name}-{question[:40]}")
         for release, answers in ANSWERS.items()
-        for question, answer in answers[kind].items()
+        for question, answer in answers.get(kind, {}).items()
     ]
     return pytest.mark.parametrize(("release", "question", "answer"), cases)
 
@@ -37,10 +39,15 @@ def trains_alike(release):
     return ANSWERS[release]["environment"] == questions.environment()
 
 
+def cannot_check(reason):
+    """CI installs what the releases had, so that these checks never lapse in silence."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def need_its_scikit_learn(release):
     version = ANSWERS[release]["environment"]["scikit-learn"]
     if version != questions.environment()["scikit-learn"]:
-        pytest.skip(f"This file is for scikit-learn {version}.")
+        cannot_check(f"This file is for scikit-learn {version}.")
 
 
 def assert_holds(today, released, exactly=True):
@@ -94,6 +101,19 @@ def test_every_method_selects_the_same(release, data):
     assert {method: questions.selection(experiment, method) for method in released} == released
 
 
+@each("calls")
+def test_a_call_returns_the_same(release, question, answer):
+    exactly = trains_alike(release) or question.startswith("blend")
+    assert_holds(questions.call(question, release), answer, exactly)
+
+
+@each("reports")
+@pytest.mark.usefixtures("in_a_copy")
+def test_a_report_has_the_same_numbers(release, question, answer):
+    assert answer
+    assert_holds(questions.report(question), answer)
+
+
 @each("commands")
 @pytest.mark.usefixtures("in_a_copy")
 def test_a_command_prints_the_same_json(release, question, answer):
@@ -139,5 +159,20 @@ def test_a_study_is_resumed(release):
     assert "4 of 4 cells are finished" in questions.command("study run study.toml --workers 1")
     questions.command("study export study.jsonl today.csv")
     released, today = pd.read_csv("runs.csv"), pd.read_csv("today.csv")
+    untimed = [name for name in released if not name.endswith("seconds")]
+    pd.testing.assert_frame_equal(today[untimed], released[untimed], atol=1e-6)
+
+
+@pytest.mark.parametrize("release", [r for r in ANSWERS if (r / "grid.jsonl").exists()])
+@pytest.mark.usefixtures("in_a_copy")
+def test_a_study_of_an_unchanged_plug_in_is_resumed(release):
+    need_its_scikit_learn(release)
+    if list(platform.python_version_tuple()[:2]) != ANSWERS[release]["python"]:
+        pytest.skip("Another Python compiles the plug-in to other code.")
+    store = Path("grid.jsonl")
+    store.write_bytes(b"".join(store.read_bytes().splitlines(keepends=True)[:-1]))
+    assert "8 of 8 cells are finished" in questions.run_grid()
+    questions.command("study export grid.jsonl today.csv")
+    released, today = pd.read_csv("grid.csv"), pd.read_csv("today.csv")
     untimed = [name for name in released if not name.endswith("seconds")]
     pd.testing.assert_frame_equal(today[untimed], released[untimed], atol=1e-6)
