@@ -17,6 +17,19 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries app.py, pages/ and datasets/ inside the package; a checkout has them beside it.
 APP_ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 
+# Every file of the user's that this process has opened. No output may replace one.
+_INPUTS: set[Path] = set()
+
+
+def note_input(path: str | os.PathLike[str]) -> None:
+    """Protect a file that is being read from being written over, whatever comes of reading it."""
+    _INPUTS.add(Path(os.path.realpath(path)))
+
+
+def is_input(path: Path) -> bool:
+    """Whether this process has opened the file, under any name."""
+    return is_file(path) and any(is_file(each) and path.samefile(each) for each in _INPUTS.copy())
+
 
 def cache_folder() -> Path:
     """The folder for downloads and trained libraries. It may not exist yet, or be unwritable."""
@@ -41,7 +54,11 @@ def is_file(path: Path) -> bool:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole, so that nobody reads half of it."""
+    """A file that takes the place of `path` once it is whole, so that nobody reads half of it.
+
+    A symbolic link is written through.
+    """
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{uuid.uuid4().hex}.part")
     try:

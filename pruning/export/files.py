@@ -8,17 +8,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pruning.errors import InputError
-from pruning.paths import is_file, is_folder, replacing
+from pruning.paths import is_file, is_folder, is_input, note_input, replacing
 
 
 def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
-    """Raise now if `path` could not be written, or is one of the `inputs` under any name."""
+    """Raise now if `path` could not be written, or is an input: a file that was read."""
     if not is_folder(path.parent):
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
     for source in inputs:
-        with suppress(OSError):  # One of the two does not exist.
-            if is_file(path) and path.samefile(source):
-                raise InputError(f"Cannot write {path}: it is the input. Choose another name.")
+        note_input(source)
+    if is_input(path):
+        raise InputError(f"Cannot write {path}: it is the input. Choose another name.")
     with _explaining(path):
         place = Path(os.path.realpath(path))
         with suppress(FileNotFoundError):
@@ -38,7 +38,7 @@ def make_folder(path: Path) -> None:
 def write_file(path: Path, content: bytes) -> None:
     """What is at `path` stays until its successor is whole. A link is written through."""
     check_destination(path)
-    with _explaining(path), replacing(Path(os.path.realpath(path))) as file:
+    with _explaining(path), replacing(path) as file:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())  # Some disks say only now that they are full.
