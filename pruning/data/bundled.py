@@ -22,8 +22,8 @@ def load_bundled(entry: Entry) -> Dataset:
     )
     target = table.pop(entry.target)
     # Asked for categories directly, read_csv would turn graded ones such as 1, 2, 3 into numbers.
-    features = table.astype(dict.fromkeys(table.select_dtypes("str"), "category"))
-    return Dataset(entry.name, features, target)
+    texts = [name for name in table if entry.kinds[name] == "categorical"]
+    return Dataset(entry.name, table.astype(dict.fromkeys(texts, "category")), target)
 
 
 def _verified_content(entry: Entry) -> bytes:

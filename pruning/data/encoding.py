@@ -23,7 +23,7 @@ def make_encoder(data: Dataset) -> ColumnTransformer:
     numeric = make_pipeline(*taming, SimpleImputer(keep_empty_features=True), MinMaxScaler())
     categorical = make_pipeline(
         # A user's rows may hold 3 where the data had the category "3", and None for a gap.
-        FunctionTransformer(pd.DataFrame.astype, kw_args={"dtype": "str"}),
+        FunctionTransformer(pd.DataFrame.astype, kw_args={"dtype": "string"}),
         FunctionTransformer(pd.DataFrame.to_numpy, kw_args={"dtype": object, "na_value": ""}),
         SimpleImputer(
             missing_values="", strategy="most_frequent", fill_value="", keep_empty_features=True

@@ -39,8 +39,7 @@ def read_labels(
         remarks += joined
     labels = np.full(len(column.values), None, dtype=object)
     labels[present] = [usual.get(text, text) or None for text in texts]
-    distinct = pd.Categorical(pd.array(labels, dtype="str"))
-    return distinct.take(column.codes), remarks
+    return pd.Categorical(labels).take(column.codes), remarks
 
 
 def whole_number(label: str) -> int | None:
