@@ -1,14 +1,18 @@
 """A name for what a user's function or estimator does, which changes when its code does."""
 
+import copyreg
 import dis
 import hashlib
 import inspect
+import pickle
 import re
 import sys
-from collections.abc import Iterator, Mapping
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+from operator import attrgetter
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -17,28 +21,119 @@ from pruning.paths import is_users_file
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _METHODS = (FunctionType, classmethod, staticmethod, property, cached_property)
+_PLAIN = (type(None), bool, int, float, complex, str)
+_INCOMPLETE = "?"
 
 
 def fingerprint(thing: object) -> str:
-    """The same in any process for the same code, constants and helpers, wherever the file lies.
+    """A digest of code and of every value that it can reach, the same in any process.
 
     What is installed counts by its name and version. What it reads from files does not count.
+    Stores of version 2 hold the first half alone, which is of an outline that misses some edits.
     """
-    return hashlib.sha256(repr(_content(thing, ())).encode()).hexdigest()[:16]
+    state = _State()
+    halves = _digest(_outline(thing, ())), state.digest(thing)
+    return "".join(halves) + ("" if state.is_complete else _INCOMPLETE)
 
 
-def _content(thing: Any, within: tuple[int, ...]) -> Any:
+def is_complete(digest: str) -> bool:
+    """Whether a fingerprint accounts for everything. If not, no earlier result may be reused."""
+    return _INCOMPLETE not in digest
+
+
+def is_same_code(stored: str, now: str) -> bool:
+    return stored == now == "" or (bool(stored) and is_complete(stored) and now.startswith(stored))
+
+
+def _digest(content: object) -> str:
+    data = content if isinstance(content, bytes) else repr(content).encode()
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+class _State:
+    """Takes any object apart as pickle would, but goes into functions where pickle names them."""
+
+    def __init__(self) -> None:
+        self.is_complete = True
+        self._seen: dict[int, tuple[str, object]] = {}  # Each is held, or its id could be reused.
+
+    def digest(self, thing: Any) -> str:
+        if type(thing) in (*_PLAIN, bytes):
+            return _digest(thing) + type(thing).__name__
+        if id(thing) not in self._seen:
+            self._seen[id(thing)] = "itself", thing
+            try:
+                parts = [self.digest(part) for part in _all_parts(thing)]
+            except Exception:  # Pickle cannot take it apart, as with an open file or a generator.
+                parts, self.is_complete = [], False
+            parts = sorted(parts) if isinstance(thing, set | frozenset) else parts
+            self._seen[id(thing)] = _digest([type(thing).__name__, parts]), thing
+        return self._seen[id(thing)][0]
+
+
+def _all_parts(thing: Any) -> Iterable[Any]:
+    if type(thing) in (list, tuple, set, frozenset):
+        return thing
+    if type(thing) in (dict, MappingProxyType):
+        return list(thing.items())
+    if isinstance(thing, ModuleType | FunctionType | type) and _is_library_name(thing):
+        return _name_and_version(thing)
+    if isinstance(thing, FunctionType):
+        cells = [cell.cell_contents for cell in thing.__closure__ or ()]
+        home = sys.modules.get(thing.__globals__.get("__name__", ""))
+        reach = [thing.__defaults__] if home and is_installed(home) else list(_reach(thing))
+        return thing.__code__, cells, vars(thing), reach
+    if isinstance(thing, ModuleType | type):
+        own = vars(thing).items()
+        members = [(k, v) for k, v in own if callable(v) or not k.startswith(("__", "_abc_"))]
+        return type(thing), getattr(thing, "__bases__", ()), members
+    if isinstance(thing, CodeType):
+        return *_outline_parts(thing), thing.co_exceptiontable, thing.co_argcount
+    if isinstance(thing, property):
+        return thing.fget, thing.fset
+    if isinstance(thing, classmethod | staticmethod | cached_property):
+        return _outline_parts(thing)
+    if isinstance(thing, weakref.ref):
+        return [thing()]
+    if is_only_faster(thing):
+        return thing.__wrapped__, getattr(thing, "targetoptions", None)
+    reducer: Any = copyreg.dispatch_table.get(type(thing))
+    reduced = reducer(thing) if reducer else thing.__reduce_ex__(4)
+    if not isinstance(reduced, str):
+        return [list(part) if isinstance(part, Iterator) else part for part in reduced]
+    if not is_installed(sys.modules[getattr(thing, "__module__", None) or "builtins"]):
+        raise pickle.PicklingError("A name of the user's says nothing of what it stands for.")
+    return [pickle.dumps(thing, 4)]
+
+
+def is_only_faster(thing: object) -> bool:
+    """Whether it wraps a function only to cache its answers or to compile it."""
+    return hasattr(thing, "__wrapped__") and any(
+        hasattr(type(thing), sign) for sign in ("cache_info", "inspect_llvm")
+    )
+
+
+def _is_library_name(thing: ModuleType | FunctionType | type) -> bool:
+    """Whether it is installed under its own name, and so is nothing that a library has built."""
+    if not (isinstance(thing, FunctionType) and is_installed(thing)):
+        return is_installed(thing)
+    with suppress(AttributeError):
+        return attrgetter(thing.__qualname__)(sys.modules[thing.__module__]) is thing
+    return False
+
+
+def _outline(thing: Any, within: tuple[int, ...]) -> Any:
     if thing is None or isinstance(thing, str | bytes | int | float | complex | np.generic):
         return thing
     if id(thing) in within:
         return "itself"
-    inner = partial(_content, within=(*within, id(thing)))
+    inner = partial(_outline, within=(*within, id(thing)))
     if isinstance(thing, set | frozenset):
         return sorted(repr(inner(item)) for item in thing)
-    return [inner(part) for part in _parts(thing)]
+    return [inner(part) for part in _outline_parts(thing)]
 
 
-def _parts(thing: Any) -> Iterator[Any]:
+def _outline_parts(thing: Any) -> Iterator[Any]:
     if isinstance(thing, list | tuple):
         yield from thing
     elif isinstance(thing, Mapping):
@@ -76,19 +171,28 @@ def _definition(thing: ModuleType | FunctionType | type) -> Iterator[Any]:
                 if not is_installed(thing) or isinstance(cell.cell_contents, FunctionType):
                     yield cell.cell_contents
     if is_installed(thing):
-        home = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
-        version = getattr(sys.modules.get(home.partition(".")[0]), "__version__", None)
-        yield from (home, getattr(thing, "__qualname__", None), str(version))
+        yield from _name_and_version(thing)
     elif isinstance(thing, FunctionType):
-        used = sorted(_names(thing.__code__) & thing.__globals__.keys())
-        yield from (thing.__code__, thing.__defaults__, thing.__kwdefaults__)
-        yield {name: thing.__globals__[name] for name in used}
-        yield from _imported(thing.__code__, thing.__globals__)
+        yield from (thing.__code__, *_reach(thing))
     else:
         yield getattr(thing, "__bases__", ())
         for name, value in vars(thing).items():
             if inspect.isfunction(value) or not name.startswith(("__", "_abc_")):
                 yield name, value
+
+
+def _name_and_version(thing: ModuleType | FunctionType | type) -> tuple[str | None, ...]:
+    home = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
+    version = getattr(sys.modules.get(home.partition(".")[0]), "__version__", None)
+    return home, getattr(thing, "__qualname__", None), str(version)
+
+
+def _reach(function: FunctionType) -> Iterator[Any]:
+    """A function's defaults, and the globals and modules that it uses."""
+    used = sorted(_names(function.__code__) & function.__globals__.keys())
+    yield from (function.__defaults__, function.__kwdefaults__)
+    yield {name: function.__globals__[name] for name in used}
+    yield from _imported(function.__code__, function.__globals__)
 
 
 def _names(code: CodeType) -> set[str]:

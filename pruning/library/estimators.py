@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import uuid
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pruning.errors import InputError, check_name, check_type
-from pruning.fingerprint import fingerprint
+from pruning.fingerprint import fingerprint, is_complete
 from pruning.library.base import BaseLibrary
 from pruning.library.members import Member
 from pruning.parameters import GIVEN, MODELS
@@ -71,7 +72,8 @@ class Library(BaseLibrary):
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.estimators)
+        digest = fingerprint(self.estimators)
+        return digest if is_complete(digest) else f"{digest}{uuid.uuid4().hex}"  # In no cache.
 
     def members(self, models: int, training_rows: int) -> tuple[Member, ...]:
         return tuple(self._by_member)[:models]

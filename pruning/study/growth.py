@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from pruning.errors import InputError
+from pruning.fingerprint import is_complete, is_same_code
 from pruning.study.plan import LibraryEntry, MethodEntry, Plan
 from pruning.study.study import Study
 
@@ -19,14 +20,14 @@ def grown(study: Study, plan: Plan, software: dict[str, str]) -> Study:
     """
     if losses := _losses(study, plan):
         raise InputError(f"it has other settings: {'; '.join(losses[:3])}.")
-    if not _trains_alike(study.software, software):
+    if study.cells and not _trains_alike(study.software, software):
         raise InputError(f"it has other software versions: {study.software}.")
     first = study.software.get(_FIRST_TRAINERS, study.software.get("trainers"))
     if study.cells and first and first != software["trainers"]:
         software = software | {_FIRST_TRAINERS: first}
     larger = Study(plan, software, skipped_lines=study.skipped_lines)
-    for record in study.datasets.values():
-        larger.add(record)
+    for name in {key.dataset for key in study.cells} & study.datasets.keys():
+        larger.add(study.datasets[name])
     for cell in study.cells.values():
         old = study.plan.library(cell.library)
         results = {
@@ -45,39 +46,42 @@ def _trains_alike(stored: dict[str, str], ours: dict[str, str]) -> bool:
 
 
 def _losses(study: Study, plan: Plan) -> list[str]:
-    """What the study has that the plan does not ask for."""
-    was = study.plan
+    """The results that the plan does not ask for. What has none may be changed or dropped."""
+    was, datasets = study.plan, {dataset.name: dataset for dataset in plan.datasets}
     losses = [
         f"its {name} is {getattr(was, name)}, not {getattr(plan, name)}"
         for name in ("seed", "metric")
-        if getattr(was, name) != getattr(plan, name)
+        if study.cells and getattr(was, name) != getattr(plan, name)
     ]
-    datasets = {dataset.name: dataset for dataset in plan.datasets}
     for dataset in was.datasets:
-        if (new := datasets.get(dataset.name)) is None or new.target != dataset.target:
+        done = max(
+            (key.repeat + 1 for key in study.cells if key.dataset == dataset.name), default=0
+        )
+        if done and ((new := datasets.get(dataset.name)) is None or new.target != dataset.target):
             losses.append(f"it has the dataset {dataset.name}")
-        elif new.repeats < dataset.repeats:
-            losses.append(f"it has {dataset.repeats} repeats of {dataset.name}, not {new.repeats}")
+        elif done and new and new.repeats < done:
+            losses.append(f"it has {done} repeats of {dataset.name}, not {new.repeats}")
     for library in was.libraries:
-        cells = [cell for cell in study.cells.values() if cell.library == library.label]
-        twins = [new for new in plan.libraries if _what(new, False) == _what(library, False)]
-        losses += _loss("library", library, twins, bool(cells))
-        for method in library.methods if twins else ():
-            same = [
-                m for new in twins for m in new.methods if _what(m, False) == _what(method, False)
-            ]
-            losses += _loss("method", method, same, any(method.label in c.outcomes for c in cells))
+        ran = {m for c in study.cells.values() if c.library == library.label for m in c.outcomes}
+        twins = [new for new in plan.libraries if _what(new) == _what(library)]
+        losses += _loss("library", library, twins) if ran else []
+        for method in (each for each in library.methods if twins and each.label in ran):
+            same = [m for new in twins for m in new.methods if _what(m) == _what(method)]
+            losses += _loss("method", method, same)
     return list(dict.fromkeys(losses))
 
 
-def _loss(kind: str, entry: Any, twins: list[Any], has_results: bool) -> list[str]:
+def _loss(kind: str, entry: Any, twins: list[Any]) -> list[str]:
     if not twins:
         return [f"it has the {kind} {entry.label}, as first set"]
-    is_changed = has_results and all(twin.fingerprint != entry.fingerprint for twin in twins)
-    return [f"the code of the {kind} {entry.label} has changed since it ran"] * is_changed
+    if is_same_code(entry.fingerprint, twins[0].fingerprint):
+        return []
+    if is_complete(entry.fingerprint):
+        return [f"the code of the {kind} {entry.label} has changed since it ran"]
+    return [f"the {kind} {entry.label} uses a value that cannot be compared, such as an open file"]
 
 
-def _what(entry: LibraryEntry | MethodEntry, with_code: bool = True) -> str:
-    """As text, because size 1 and size 1.0 are different settings."""
+def _what(entry: LibraryEntry | MethodEntry) -> str:
+    """An entry's settings as text, because size 1 and size 1.0 are different settings."""
     own = entry.arguments if isinstance(entry, LibraryEntry) else [entry.method, entry.options]
-    return json.dumps([own, with_code and entry.fingerprint], sort_keys=True)
+    return json.dumps(own, sort_keys=True)

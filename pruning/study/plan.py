@@ -82,19 +82,24 @@ class Plan:
 
     def describe_missing_plug_ins(self) -> list[str]:
         """A sentence, if it names what this process does not know, or knows with other code."""
-        methods = [(m.method, m, METHODS) for library in self.libraries for m in library.methods]
-        libraries = [(each.arguments[LIBRARY.name], each, LIBRARIES) for each in self.libraries]
-        entries: list[Any] = [*methods, *libraries]
-        missing = dict.fromkeys(
-            name
-            for name, entry, registry in entries
-            if getattr(registry.lookup(name), "fingerprint", None) != entry.fingerprint
+        named: list[tuple[str, Any, Any]] = []
+        for library in self.libraries:
+            named += [(library.arguments[LIBRARY.name], library, LIBRARIES)]
+            named += [(method.method, method, METHODS) for method in library.methods]
+        missing = sorted(
+            {
+                name
+                for name, entry, registry in named
+                if not (
+                    (own := registry.lookup(name)) and own.fingerprint.startswith(entry.fingerprint)
+                )
+            }
         )
         words = (
             f"The plug-in behind {', '.join(missing)} is not loaded, or has changed. The stored "
             "results are shown all the same; to add to them, give it with --plugin."
         )
-        return [words] * bool(missing)
+        return [words] if missing else []
 
     def library(self, label: str) -> LibraryEntry:
         return next(library for library in self.libraries if library.label == label)

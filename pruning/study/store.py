@@ -19,7 +19,7 @@ from pydantic import TypeAdapter
 
 from pruning import __version__
 from pruning.errors import InputError
-from pruning.paths import replacing
+from pruning.paths import note_input, replacing
 from pruning.search.metrics import ACCURACY
 from pruning.study.growth import grown
 from pruning.study.plan import Plan
@@ -62,7 +62,7 @@ def open_store(path: Path, plan: Plan, software: dict[str, str]) -> Iterator[Stu
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     """The system lifts the lock when its process ends, however that happens."""
-    lock = FileLock(path.resolve().with_name(f".{path.name}.lock"), timeout=0)
+    lock = FileLock(path.resolve().with_name(f".{path.resolve().name}.lock"), timeout=0)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire()
@@ -95,8 +95,8 @@ def _resumed(path: Path, plan: Plan, software: dict[str, str]) -> Study:
         return grown(stored, plan, software)
     except InputError as error:
         raise InputError(
-            f"{path} cannot be continued, because {error} A study can only gain datasets, repeats, "
-            "libraries, methods and values. Choose another file with --store, or delete this one."
+            f"{path} cannot be continued, because {error} A study can only gain results, never "
+            "lose any. Put that back as it was, or choose another file with --store."
         ) from error
 
 
@@ -109,6 +109,7 @@ def _rewrite(path: Path, study: Study) -> None:
 
 
 def read_store(path: Path) -> Study:
+    note_input(path)
     try:
         return parse_store(path.read_bytes(), str(path))
     except OSError as error:

@@ -20,7 +20,7 @@ from pruning import Greedy, InputError, Library, Ordering, Weighting
 from pruning.charts.search import search_chart
 from pruning.explain.contest import contest_of
 from pruning.explain.move import Move
-from pruning.fingerprint import fingerprint
+from pruning.fingerprint import fingerprint, is_complete
 from pruning.progress import Cancelled, Progress
 from pruning.search.metrics import METRICS
 from tests.own import best_first, by_skill, rescues
@@ -243,11 +243,39 @@ def defined(source):
         "class A:\n    @classmethod\n    def h(c): return {}\ndef f(): return A.h()",
         "from functools import cached_property as p\nclass A:\n @p\n def h(s): return {}\nf = A()",
         "from sklearn.svm import SVC\nclass C(SVC):\n    def fit(self): return {}\nf = C()",
+        "f = np.vectorize(lambda x: x + {})",
+        "f = np.vectorize(lambda x: x, otypes='fd'[{} - 1])",
+        "def f(x): return f.k\nf.k = {}",
+        "import functools as t\n@t.singledispatch\ndef f(x): pass\nf.register(int, lambda x: {})",
+        "@np.errstate(all=['ignore', 'raise'][{} - 1])\ndef f(x): return x",
+        "import numba\n@numba.njit(fastmath={} == 1)\ndef f(x): return x",
+        "from sklearn.metrics import make_scorer\ndef g(y, p): return {}\nf = make_scorer(g)",
+        "from sklearn.decomposition import PCA\n"
+        "f = PCA().set_output(transform=['default', 'pandas'][{} - 1])",
+        "import types\ndef g(): return {}\nf = types.SimpleNamespace(g=g)",
+        "import collections\nf = collections.defaultdict(lambda: {})",
+        "class A:\n    __slots__ = 'k',\nf = A()\nf.k = {}",
+        "class A(dict): pass\nf = A()\nf.k = {}",
+        "import dataclasses as d\n@d.dataclass\nclass A:\n    k: int\nf = A({})",
+        "import enum\nclass A(enum.IntEnum):\n    K = 1\n    def h(s): return {}\nf = A.K",
+        "f = np.array([lambda: {}])",
+        "import pandas as pd\nf = pd.DataFrame(dict(a=['x'], b=[{}]))",
     ],
 )
 def test_a_fingerprint_follows_the_code_and_what_it_uses(template):
     one, moved = (fingerprint(defined(gap + template.format(1))) for gap in ("", "\n# Moved.\n"))
     assert one == moved != fingerprint(defined(template.format(2)))
+    assert is_complete(one)
+
+
+def test_models_that_cannot_be_accounted_for_are_never_taken_from_the_cache():
+    names = {"np": np, "scale": 1}
+    exec("scaled = np.frompyfunc(lambda x: x * scale, 1, 1)", names)  # Nothing can look inside it.
+    step = FunctionTransformer(eval("lambda X: scaled(X).astype(float)", names))
+    library = Library([make_pipeline(step, KNeighborsClassifier())])
+    assert pruning.Experiment("iris", library).run("V").test_accuracy > 0.8
+    names["scale"] = 0
+    assert pruning.Experiment("iris", library).run("V").test_accuracy < 0.5
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,27 @@ def test_fewer_repeats_are_refused_as_such(tmp_path):
         run_into(tmp_path / "s", SMALL.replace("= 2", "= 1"))
 
 
+def test_what_has_no_results_may_be_corrected_or_dropped(tmp_path):
+    iris = pruning.load_dataset("iris")
+    iris.features.assign(kind=iris.target).to_csv(tmp_path / "mine.csv", index=False)
+
+    def run(more):
+        plan = planned(SMALL.replace('"glass"', more), tmp_path).plan
+        with open_store(tmp_path / "s", plan, software()) as study:
+            return run_study(study)
+
+    assert run('{ file = "mine.csv", target = "knid" }, "gone.csv"').finished == 2
+    study = run('{ file = "mine.csv", target = "kind" }')
+    assert (study.finished, study.failures) == (4, [])
+
+
+def test_a_store_that_is_a_link_stays_one(tmp_path):
+    run_into(tmp_path / "real", SMALL.replace("= 2", "= 1"))
+    (tmp_path / "link").symlink_to("real")
+    run_into(tmp_path / "link", SMALL)
+    assert ((tmp_path / "link").is_symlink(), read_store(tmp_path / "real").finished) == (True, 4)
+
+
 def test_a_second_process_is_told_so(tmp_path):
     (tmp_path / "s.toml").write_text(SMALL)
     with (
@@ -149,11 +170,13 @@ def test_a_plug_in_runs_on_workers_and_its_results_outlive_it_but_not_a_change(t
         with start("s.toml", "--plugin", "mine.py", "--workers", 1, cwd=tmp_path) as command:
             return command.communicate()[1].decode(), command.returncode
 
-    assert run(PLUG_IN)[1] == 0
+    plug_in = PLUG_IN.replace("** power)", "** same(power))")
+    plug_in += "import numpy\n@numpy.vectorize\ndef same(x): return x"
+    assert run(plug_in)[1] == run(plug_in)[1] == 0
     report = markdown_report(read_store(tmp_path / "s.jsonl"))
     assert "The plug-in behind MINE, few is not loaded" in report
     assert "Effect of power on MINE" in report
-    errors, status = run(PLUG_IN.replace("members != y", "members == y"))
+    errors, status = run(plug_in.replace("return x", "return -x"))
     assert (status, "the code of the method MINE power=1.0 has changed" in errors) == (2, True)
 
 
