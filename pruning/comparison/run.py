@@ -40,6 +40,7 @@ class Run:
     kept: np.ndarray
     notes: tuple[str, ...]
     metric_notes: tuple[str, ...]  # Those of the notes that say that the metric misleads.
+    fingerprint: str
 
     @classmethod
     def of(cls, result: Result) -> Run:
@@ -68,6 +69,7 @@ class Run:
             result.weights > 0,
             result.notes,
             result.metric_notes,
+            selection.fingerprint,
         )
 
     @property

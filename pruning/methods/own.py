@@ -3,14 +3,16 @@
 import inspect
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pruning.errors import InputError, check_name, describe_fault, unknown
 from pruning.fingerprint import fingerprint
+from pruning.library.members import TrainedLibrary
 from pruning.library.need import EVALUATION_SET, TESTING
 from pruning.methods.method import OWN, Method
+from pruning.methods.selection import Selection
 from pruning.parameters import TAKEN_NAMES, Choice, Number, Parameter
 from pruning.progress import Progress
 
@@ -73,6 +75,10 @@ class OwnMethod(Method):
 
     def __init__(self, name: str, *fields: Any) -> None:
         super().__init__(check_name(name), *fields)
+
+    def run(self, *arguments: Any) -> tuple[TrainedLibrary, Selection]:
+        library, selection = super().run(*arguments)
+        return library, replace(selection, fingerprint=self.fingerprint)
 
     def _fingerprint(self, *traits: Any) -> str:
         if self.function and self.function.is_ours:

@@ -56,6 +56,7 @@ class Selection:
     guide: Guide | None = None
     peak: str | None = None
     seconds: float = 0.0  # Of processor time.
+    fingerprint: str = ""  # Of a user's code, as the search left it.
 
     @classmethod
     def single(

@@ -57,6 +57,19 @@ class Stump(DecisionTreeClassifier):
         return super().fit(X * POWER, y)
 
 
+@np.vectorize
+def doubled(x):  # Kept as it is written.
+    return 2 * x
+
+
+def scoped(predictions, y):
+    def hits(data):
+        return (data == y).sum(axis=1)
+
+    return (-hits(data=predictions) * doubled(data)[0] * scoped.sign).argsort(kind="stable")
+
+
+scoped.sign = -1
 MINE = pruning.Greedy(rescues, "backward", name="MINE")
 CONTRARY = pruning.Greedy(negated(rescues), name="CONTRARY")
 LOW, HIGH = (pruning.Weighting(above(floor), f"ABOVE {floor}") for floor in (0.3, 0.95))
@@ -113,6 +126,29 @@ def test_a_repeat_of_closures_partials_and_decorated_functions(own, exported):
     again = run(code := exported(found))["found"]
     assert code.count("pruning.repeat(") == 1
     assert (again.runs.equals(found.runs), again.verdict) == (True, found.verdict)
+
+
+def test_the_users_source_is_verbatim_and_our_names_give_way(own, exported):
+    result = pruning.Experiment("iris", models=8).run(pruning.Ordering(own["scoped"]), size=3)
+    code = exported(result)
+    assert CELL[CELL.index("@np.vectorize") : CELL.index("\n\n\ndef scoped")] in code
+    assert CELL[CELL.index("def scoped") : CELL.index("\n\n\nscoped.sign")] in code
+    assert "pruning.Experiment(\n    data_," in code
+    assert run(code)["result"].selected.tolist() == result.selected.tolist()
+    with pytest.warns(UserWarning, match="differs from the saved answer"):
+        run(code.replace("scoped.sign = -1", "scoped.sign = 1"))
+
+
+@pytest.mark.parametrize("part", ["MINE", "MODELS"])
+def test_a_value_that_has_changed_since_the_run_is_not_passed_off(own, exported, monkeypatch, part):
+    library, method = (own[part], "V") if part == "MODELS" else ("homogeneous", own[part])
+    experiment = pruning.Experiment("iris", library, 4)
+    made = experiment.run(method), pruning.repeat(experiment, [method], 1)
+    monkeypatch.setitem(own, "POWER", 3)
+    monkeypatch.setitem(own, "data", own["data"] + 1)
+    for thing in made:
+        with pytest.raises(pruning.InputError, match="has changed since this run"):
+            exported(thing)
 
 
 def test_a_sweep(exported):

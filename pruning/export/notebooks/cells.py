@@ -11,11 +11,14 @@ from typing import TYPE_CHECKING, Any
 from pruning.comparison.across_values import Sweep
 from pruning.comparison.listing import write_entry
 from pruning.data.wording import counted
+from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.export.naming import file_name, result_file_name
 from pruning.export.notebooks.code import CodeWriter, call
 from pruning.export.view import View
+from pruning.fingerprint import fingerprint
+from pruning.library.estimators import Library
 from pruning.methods.own import OwnMethod
 from pruning.parameters import GIVEN
 from pruning.search.metrics import ACCURACY
@@ -25,7 +28,6 @@ if TYPE_CHECKING:
     from pruning.data.dataset import Origin
 
 MIME = "application/x-ipynb+json"
-_NAMES = ("data", "path", "Path", "experiment", "result", "found", "model", "Image", "input")
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -38,31 +40,65 @@ _PRUNE = (
     "## Prune the models\n\n"
     "The seed fixes the search, and the split of the rows if the table has none."
 )
+_KEEP_MODELS = (
+    "This scikit-learn pipeline holds only the selected models. It takes raw rows and returns the "
+    "original labels."
+)
+_KEEP_COLUMNS = "These are the columns of the models to keep."
 
 _Cell = tuple[str, str]
 
 
 def notebook(result: Result, view: View) -> bytes:
-    """It ends on the picture that `view` describes."""
-    script, method = CodeWriter(_NAMES), result.method
-    run = _run(result, script)
-    is_own = isinstance(method, OwnMethod) and script.write(method) != repr(method.name)
-    about = "Your own method" if is_own else f"{method.label}\n\n{method.summary}"
+    """A notebook that repeats one run, and ends on the picture that `view` describes."""
+    script, method, settings = CodeWriter(), result.method, result.settings
+    _check_unchanged([(settings, result.selection.fingerprint)])
+    arguments, written = script.each(settings.experiment_arguments), script.write(method)
+    options = script.each(_metric(settings) | dict(settings.options))
+    data, experiment, run, model = map(script.variable, ("data", "experiment", "result", "model"))
+    kind, heading = "Experiment", _TRAIN
+    use = _KEEP_MODELS, f"{model} = {run}.to_estimator()\n{model}.predict({data}.features.head())"
+    if settings.library == GIVEN:
+        kind, heading = "PredictionExperiment", _PRUNE
+        use = _KEEP_COLUMNS, f"[{data}.models[position] for position in {run}.selected]"
+    making = call(f"{experiment} = pruning.{kind}", data, **arguments)
+    running = call(f"{run} = {experiment}.run", written, **options)
+    is_own = isinstance(method, OwnMethod) and written != repr(method.name)
+    write = result.metric.write
     return _assemble(
         [
-            *_opening(about, "one run"),
-            *_data(result.settings, result.origin, script),
+            *_opening(
+                "Your own method" if is_own else f"{method.label}\n\n{method.summary}", "one run"
+            ),
+            *_data(data, settings, result.origin, script),
             *_own_parts(script),
-            *run,
-            *_figure("result", name_of(result, "png"), view, script),
-            *(_names() if result.settings.library == GIVEN else _ensemble()),
+            ("words", f"{heading} Press **Play** to watch the search."),
+            ("code", f"{making}\n{running}\n{run}"),
+            (
+                "words",
+                f"When this notebook was made, the run kept **{counted(result.size, 'model')}**, "
+                f"whose {result.metric.label} was **{write(result.score(rows='evaluation'))}** on "
+                f"the rows that guided the choice and **{write(result.score())}** on the test "
+                "rows.",
+            ),
+            _self_check(f"{run}.selected.tolist()", result.selected.tolist(), script),
+            ("code", f'{run}.size, {run}.score(rows="evaluation"), {run}.score()'),
+            ("words", "## The selected models"),
+            ("code", f"{run}.members"),
+            ("words", "## Every step of the search"),
+            ("code", f"{run}.curves"),
+            *_figure(run, name_of(result, "png"), view, script),
+            ("words", f"## Use the ensemble\n\n{use[0]}"),
+            ("code", use[1]),
         ]
     )
 
 
 def findings_notebook(found: Findings, view: View) -> bytes:
-    """It makes the one call of `repeat` or `sweep` that gives these runs."""
-    script, comparison = CodeWriter(_NAMES), found.comparison
+    """A notebook with the one call of `repeat` or `sweep` that gives these runs."""
+    script, comparison = CodeWriter(), found.comparison
+    entries = comparison.entries.values()
+    _check_unchanged([(run.settings, run.fingerprint) for entry in entries for run in entry.runs])
     seeds = [run.settings.seed for run in comparison.first.runs]
     if isinstance(found, Sweep):
         kind, settings, (given, named) = "sweep", found.settings, _of_a_sweep(found)
@@ -70,22 +106,46 @@ def findings_notebook(found: Findings, view: View) -> bytes:
         kind, settings, (given, named) = "repeat", comparison.first.settings, _of_a_repeat(found)
     named = {"seeds": seeds, **settings.experiment_arguments, **_metric(settings), **named}
     del named["seed"]
-    making = call(
-        f"found = pruning.{kind}", "data", *map(script.write, given), **script.each(named)
-    )
+    positional, keywords = list(map(script.write, given)), script.each(named)
+    data, name = script.variable("data"), script.variable("found")
+    making = call(f"{name} = pruning.{kind}", data, *positional, **keywords)
     about = "What a parameter does" if kind == "sweep" else "Methods compared on the same splits"
+    score = f"test_{comparison.metric.name}"
+    means = found.summary[score].round(6).tolist()
     return _assemble(
         [
             *_opening(about, f"a {'sweep' if kind == 'sweep' else 'comparison'}"),
-            *_data(settings, found.origin, script),
+            *_data(data, settings, found.origin, script),
             *_own_parts(script),
             ("words", "## The runs\n\nEach seed fixes a split of the rows, and the training."),
-            ("code", f"{making}\nfound"),
+            ("code", f"{making}\n{name}"),
+            _self_check(f"{name}.summary[{score!r}].round(6).tolist()", means, script),
             ("words", "## Every run, with its link to the app"),
-            ("code", "found.runs"),
-            *_figure("found", name_of(found, "png"), view, script),
+            ("code", f"{name}.runs"),
+            *_figure(name, name_of(found, "png"), view, script),
         ]
     )
+
+
+def _check_unchanged(runs: list[tuple[Settings, str]]) -> None:
+    """Raise unless the user's code is as some run, given with its method's fingerprint, left it."""
+    then = {code for _, code in runs}
+    parts = [settings.parts for settings, _ in runs]
+    changed: list[Any] = [m for m in {p.method for p in parts} if m.fingerprint not in then]
+    for library in {p.library for p in parts if isinstance(p.library, Library)}:
+        if not library.fingerprint.startswith(fingerprint(library.estimators)):
+            changed.append(library)
+    if changed:
+        raise InputError(
+            f"The code of {changed[0].name}, or a value that it uses, has changed since this run, "
+            "so a notebook would give another answer. Run it again, and save that."
+        )
+
+
+def _self_check(expression: str, answer: list[Any], script: CodeWriter) -> _Cell:
+    importing, warn = script.importing("warnings", "warn")
+    words = "This differs from the saved answer. The data, your code or a package has changed."
+    return "code", f"{importing}\n\nif {expression} != {answer}:\n    {warn}({words!r})"
 
 
 def name_of(source: Result | Findings, ending: str) -> str:
@@ -136,11 +196,11 @@ def _opening(heading: str, what: str) -> list[_Cell]:
     ]
 
 
-def _data(settings: Settings, origin: Origin | None, script: CodeWriter) -> list[_Cell]:
+def _data(data: str, settings: Settings, origin: Origin | None, script: CodeWriter) -> list[_Cell]:
     if origin is None:
-        loading = call("data = pruning.load_dataset", repr(settings.dataset))
-        return [("words", "## The data"), ("code", f"{loading}\ndata")]
-    reading, arguments = f"data = pruning.{origin.function}", script.each(origin.arguments)
+        loading = call(f"{data} = pruning.load_dataset", repr(settings.dataset))
+        return [("words", "## The data"), ("code", f"{loading}\n{data}")]
+    reading, arguments = f"{data} = pruning.{origin.function}", script.each(origin.arguments)
     if origin.more_files or "truth" in origin.arguments:
         files = repr([origin.file, *origin.more_files])
         return [
@@ -148,7 +208,7 @@ def _data(settings: Settings, origin: Origin | None, script: CodeWriter) -> list
                 "words",
                 "## The data\n\nYour files are not inside this notebook. Put them beside it.",
             ),
-            ("code", f"{call(reading, files, **arguments)}\ndata"),
+            ("code", f"{call(reading, files, **arguments)}\n{data}"),
         ]
     return [
         (
@@ -162,7 +222,7 @@ def _data(settings: Settings, origin: Origin | None, script: CodeWriter) -> list
             f"path = Path({origin.file or 'data.csv'!r})\n"
             "if not path.is_file():\n"
             '    path = Path(input(f"Where is {path.name}? ").strip())\n\n'
-            f"{call(reading, 'path', **arguments)}\ndata",
+            f"{call(reading, 'path', **arguments)}\n{data}",
         ),
     ]
 
@@ -189,36 +249,9 @@ def _own_parts(script: CodeWriter) -> list[_Cell]:
     return cells
 
 
-def _run(result: Result, script: CodeWriter) -> list[_Cell]:
-    settings, kept = result.settings, counted(result.size, "model")
-    kind, heading = "Experiment", _TRAIN
-    if settings.library == GIVEN:
-        kind, heading = "PredictionExperiment", _PRUNE
-    experiment = call(
-        f"experiment = pruning.{kind}", "data", **script.each(settings.experiment_arguments)
-    )
-    options = script.each(_metric(settings) | dict(settings.options))
-    run = call("result = experiment.run", script.write(result.method), **options)
-    metric, (_, evaluation, test, _) = result.metric, result.standings["Pruned"]
-    return [
-        ("words", f"{heading} Press **Play** to watch the search."),
-        ("code", f"{experiment}\n{run}\nresult"),
-        (
-            "words",
-            f"When this notebook was made, the run kept **{kept}**, whose "
-            f"{metric.label} was **{metric.write(evaluation)}** on the rows that guided the choice "
-            f"and **{metric.write(test)}** on the test rows.",
-        ),
-        ("code", 'result.size, result.score(rows="evaluation"), result.score()'),
-        ("words", "## The selected models"),
-        ("code", "result.members"),
-        ("words", "## Every step of the search"),
-        ("code", "result.curves"),
-    ]
-
-
 def _figure(variable: str, name: str, view: View, script: CodeWriter) -> list[_Cell]:
     saving = call("pruning.save", variable, repr(name), **script.each(view.arguments()))
+    importing, image = script.importing("IPython.display", "Image")
     return [
         (
             "words",
@@ -226,23 +259,5 @@ def _figure(variable: str, name: str, view: View, script: CodeWriter) -> list[_C
             "`.html`, and for the table in `.tex` or `.csv`. For another size, give "
             '`preset="slide"`, `"column"` or `"page"`, or a `width` and `height` in inches.',
         ),
-        ("code", f"from IPython.display import Image\n\n{saving}\nImage({name!r}, width=900)"),
-    ]
-
-
-def _ensemble() -> list[_Cell]:
-    return [
-        (
-            "words",
-            "## Use the ensemble\n\nThis scikit-learn pipeline holds only the selected models. "
-            "It takes raw rows and returns the original labels.",
-        ),
-        ("code", "model = result.to_estimator()\nmodel.predict(data.features.head())"),
-    ]
-
-
-def _names() -> list[_Cell]:
-    return [
-        ("words", "## Use the ensemble\n\nThese are the columns of the models to keep."),
-        ("code", "[data.models[position] for position in result.selected]"),
+        ("code", f"{importing}\n\n{saving}\n{image}({name!r}, width=900)"),
     ]

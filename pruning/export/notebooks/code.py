@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from pruning.export.notebooks.definitions import Definition, find_definition
-from pruning.fingerprint import is_installed
+from pruning.fingerprint import is_installed, is_only_faster
 from pruning.library.base import BaseLibrary
 from pruning.library.estimators import Library
 from pruning.methods.greedy import Greedy, Variant
@@ -37,18 +37,31 @@ class _Unwritable(Exception):
 class CodeWriter:
     """Writes values as expressions, and gathers the statements that must come before them.
 
-    Whatever cannot be written gets a name all the same, and is listed in `missing`.
+    The user's code keeps its text and its names. Whatever cannot be written gets a name all the
+    same, and is listed in `missing`.
     """
 
-    def __init__(self, reserved: Iterable[str]) -> None:
+    def __init__(self) -> None:
         self.imports: set[str] = set()
         self.statements: list[str] = []
         self.missing: dict[str, str] = {}
-        self._taken = set(reserved)
-        self._names: dict[tuple[str, int], tuple[str, Any]] = {}
+        self._values: dict[str, Any] = vars(builtins) | {"pruning": sys.modules["pruning"]}
+
+    def variable(self, wanted: str, value: Any = ...) -> str:
+        """The name wanted, with as many underscores as it takes to hide no other value."""
+        name = re.sub(r"\W|^(?=\d)", "_", wanted)
+        name = name if name.isidentifier() else "value"
+        while self._values.get(name, value) is not value or keyword.iskeyword(name):
+            name += "_"
+        return name
+
+    def importing(self, module: str, wanted: str) -> tuple[str, str]:
+        """A statement that imports something without hiding another value, and its name."""
+        name = self.variable(wanted)
+        return f"from {module} import {_aliased(wanted, name)}", name
 
     def write(self, value: Any, hint: str = "value") -> str:
-        """`hint` is its name, should it need one."""
+        """An expression for the value. `hint` is its name, should it need one."""
         if isinstance(value, Method | BaseLibrary | Metric) and _is_ours(value):
             return repr(value.name)
         if isinstance(value, OwnMethod | Library):
@@ -62,57 +75,59 @@ class CodeWriter:
             return self._bind(hint, value)
 
     def _bind(self, wanted: str, value: Any) -> str:
-        """The name that holds `value`: the one wanted, unless that is taken."""
-        # A function has one name, however many its user had for it.
-        key = "" if callable(value) and not _home_of(value) else wanted, id(value)
-        if key in self._names:
-            return self._names[key][0]
-        name = re.sub(r"\W|^(?=\d)", "_", wanted)
-        name = name if name.isidentifier() else "value"
-        while name in self._taken or keyword.iskeyword(name):
-            name += "_"
-        self._taken.add(name)
-        self._names[key] = name, value  # Kept, or another value might get its id.
-        try:
-            self._define(name, value)
-        except _Unwritable:
-            kind = "function" if inspect.isroutine(value) else type(value).__name__
-            self.missing[name] = re.sub(r"\W", "", kind)
+        """The name that holds `value`, which is defined unless it has been."""
+        if (name := self.variable(wanted, value)) not in self._values:
+            self._values[name] = value
+            try:
+                self._define(name, value)
+            except _Unwritable:
+                kind = "function" if inspect.isroutine(value) else type(value).__name__
+                self.missing[name] = re.sub(r"\W", "", kind)
         return name
 
     def _define(self, name: str, value: Any) -> None:
         if isinstance(value, ModuleType) and is_installed(value):
-            self.imports.add(f"import {value.__name__}" + f" as {name}" * (name != value.__name__))
+            self.imports.add(f"import {_aliased(value.__name__, name)}")
         elif home := _home_of(value):
-            alias = f" as {name}" * (name != value.__name__)
-            self.imports.add(f"from {home} import {value.__name__}{alias}")
+            self.imports.add(f"from {home} import {_aliased(value.__name__, name)}")
+        elif plain := _undecorated(value):
+            self._copy_source(name, plain, value)
         elif isinstance(value, FunctionType | type) and not is_installed(value):
-            self._copy_source(name, value)
-        elif callable(value) and hasattr(value, "__wrapped__"):  # Cached or compiled, for speed.
+            self._copy_source(name, value, value)
+        elif is_only_faster(value):
             self._define(name, value.__wrapped__)
         else:
             self.statements.append(f"{name} = {self._expression(value, name)}")
 
-    def _copy_source(self, name: str, value: FunctionType | type) -> None:
-        if (found := find_definition(value)) is None:
+    def _copy_source(self, name: str, plain: FunctionType | type, decorated: Any) -> None:
+        if (found := find_definition(plain)) is None:
             raise _Unwritable
-        written = self._simplify(found, value) if isinstance(value, FunctionType) else {}
-        names = {outer: self._bind(outer, found.scope[outer]) for outer in found.outer_names()}
+        if isinstance(plain, FunctionType):
+            self._detach(found, plain, keep_decorators=decorated is not plain)
+        own, scope = getattr(found.node, "name", None), found.scope
+        outer = [each for each in found.outer_names() if each != own or scope[own] is not decorated]
+        hidden = {each: bound for each in outer if (bound := self._bind(each, scope[each])) != each}
         self._import_submodules(found)
-        found.rename(names | written)
-        if isinstance(found.node, ast.Lambda):
-            self.statements.append(f"{name} = {found.source()}")
+        if hidden or own not in (name, None):
+            # One of its names means something else out here, so it gets a scope of its own.
+            body = (
+                f"{found.source('    ')}\n    return {own}"
+                if own
+                else f"    return {found.source()}"
+            )
+            making = call(name, *hidden.values())
+            self.statements.append(
+                f"def {name}({', '.join(hidden)}):\n{body}\n\n\n{name} = {making}"
+            )
         else:
-            found.node.name = name
-            self.statements.append(found.source())
-        if isinstance(value, FunctionType) and hasattr(value, "__wrapped__"):
-            self.statements.append(f"{name}.__wrapped__ = {self.write(value.__wrapped__)}")
+            self.statements.append(found.source() if own else f"{name} = {found.source()}")
+        for key, value in vars(plain).items() if isinstance(plain, FunctionType) else ():
+            self.statements.append(f"{name}.{key} = {self.write(value, key)}")
 
-    def _simplify(self, found: Definition, function: FunctionType) -> dict[str, str]:
-        """Drop what ran around its definition. Returns the code of defaults, by their stand-ins."""
+    def _detach(self, found: Definition, function: FunctionType, keep_decorators: bool) -> None:
+        """Replace what ran around a function's definition, where it would not run the same now."""
         assert not isinstance(found.node, ast.ClassDef)
         arguments = found.node.args
-        written: dict[str, str] = {}
         named = [(function.__kwdefaults__ or {}).get(each.arg) for each in arguments.kwonlyargs]
         defaults: list[Any] = [
             (arguments.defaults, function.__defaults__ or ()),
@@ -120,11 +135,12 @@ class CodeWriter:
         ]
         for nodes, values in defaults:
             for at, (node, value) in enumerate(zip(nodes, values, strict=True)):
-                if node and any(isinstance(part, ast.Name) for part in ast.walk(node)):
-                    nodes[at] = ast.Name(stand_in := f"__default_{len(written)}")
-                    written[stand_in] = self.write(value, "default")
+                is_named = node and any(isinstance(part, ast.Name) for part in ast.walk(node))
+                if is_named and found.scope.get(ast.unparse(node), ...) is not value:
+                    name = f"default_{len(found.scope)}"
+                    nodes[at], found.scope[name] = ast.Name(name), value
         if isinstance(found.node, ast.FunctionDef):
-            found.node.decorator_list = []
+            found.node.decorator_list = found.node.decorator_list if keep_decorators else []
             owners = [
                 (each, "annotation") for each in ast.walk(arguments) if isinstance(each, ast.arg)
             ]
@@ -133,7 +149,6 @@ class CodeWriter:
                 used = {part.id for part in parts if isinstance(part, ast.Name)}
                 if not used <= {*found.scope, *vars(builtins)}:
                     setattr(owner, field, None)
-        return written
 
     def _import_submodules(self, found: Definition) -> None:
         """A name such as `scipy` does not bring `scipy.stats` with it."""
@@ -161,7 +176,7 @@ class CodeWriter:
             array = call(
                 f"{self._bind('np', np)}.array", inner(value.tolist()), dtype=repr(str(value.dtype))
             )
-            return array + "[()]" * isinstance(value, np.generic)
+            return f"{array}[()]" if isinstance(value, np.generic) else array
         if isinstance(value, partial):
             given = map(inner, (value.func, *value.args))
             return call(self.write(partial), *given, **self.each(value.keywords))
@@ -215,6 +230,19 @@ def bracketed(opening: str, items: Iterable[str], closing: str) -> str:
         return line
     lines = "".join("    " + item.replace("\n", "\n    ") + ",\n" for item in items)
     return f"{opening}\n{lines}{closing.lstrip(',')}"
+
+
+def _undecorated(value: Any) -> FunctionType | None:
+    """The function inside `value`, if decorators made it and it has taken that function's name."""
+    inside = (
+        [inspect.unwrap(value), *getattr(value, "__dict__", {}).values()] if callable(value) else []
+    )
+    functions = (each for each in inside if isinstance(each, FunctionType) and each is not value)
+    return next((each for each in functions if each.__globals__.get(each.__name__) is value), None)
+
+
+def _aliased(original: str, name: str) -> str:
+    return name if name == original else f"{original} as {name}"
 
 
 def _unusual(function: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:

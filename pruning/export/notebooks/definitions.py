@@ -5,7 +5,8 @@ import dis
 import inspect
 import linecache
 import sys
-from collections.abc import Iterator, Mapping
+import textwrap
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from types import CodeType, FunctionType
@@ -17,32 +18,34 @@ _TELLING = ("LOAD_CONST", "LOAD_SMALL_INT", "BINARY_OP", "COMPARE_OP", "UNARY_NE
 
 @dataclass
 class Definition:
-    """`scope` holds what the names around it stand for."""
+    """`lines` are those of its file, and `scope` holds what the names around it stand for."""
 
     node: Node
-    text: str
-    scope: Mapping[str, Any]
+    lines: list[str]
+    scope: dict[str, Any]
 
     def outer_names(self) -> list[str]:
         steps = _instructions(_compiled(self.node))
         loaded = (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
         return [name for name in dict.fromkeys(loaded) if name in self.scope and name[:2] != "__"]
 
-    def rename(self, names: Mapping[str, str]) -> None:
-        for part in ast.walk(self.node):
-            if isinstance(part, ast.Name):
-                part.id = names.get(part.id, part.id)
-
-    def source(self) -> str:
-        """As its author wrote it, comments and all, unless its tree has been changed."""
-        with suppress(SyntaxError):  # It was indented.
-            if ast.dump(ast.parse(self.text).body[0]) == ast.dump(self.node):
-                return self.text
-        return ast.unparse(self.node)
+    def source(self, indent: str = "") -> str:
+        """Its text as the author wrote it, comments and all, unless its tree has been changed."""
+        node = self.node
+        if isinstance(node, ast.Lambda):
+            return ast.unparse(node)
+        text = textwrap.dedent(
+            "".join(self.lines[_first_line(node) - 1 : node.end_lineno])
+        ).rstrip()
+        with suppress(SyntaxError):  # Moving lines sideways may spoil or change a long string.
+            moved = textwrap.indent(text, indent)
+            if ast.dump(node) in ast.dump(ast.parse(f"if 1:\n{moved}" if indent else moved)):
+                return moved
+        return textwrap.indent(ast.unparse(node), indent)
 
 
 def find_definition(thing: FunctionType | type) -> Definition | None:
-    """None if it was typed at a prompt, or if its file has changed since it was run."""
+    """Its source, unless it was typed at a prompt or its file has changed since it was run."""
     members = vars(thing).values() if isinstance(thing, type) else [thing]
     functions = [
         member
@@ -60,11 +63,11 @@ def find_definition(thing: FunctionType | type) -> Definition | None:
                 scope[name] = cell.cell_contents
     files = [*(function.__code__.co_filename for function in functions), scope.get("__file__", "")]
     for file in dict.fromkeys(files):
-        text = "".join(linecache.getlines(file))
+        lines = linecache.getlines(file)
         with suppress(SyntaxError):
-            for node in ast.walk(ast.parse(text)):
+            for node in ast.walk(ast.parse("".join(lines))):
                 if isinstance(node, Node) and _defines(node, thing):
-                    return Definition(node, ast.get_source_segment(text, node) or "", scope)
+                    return Definition(node, lines, scope)
     return None
 
 
@@ -75,11 +78,17 @@ def _defines(node: Node, thing: FunctionType | type) -> bool:
             and getattr(node, "name", "") == thing.__name__
         )
     code = thing.__code__
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
-    if first != code.co_firstlineno or getattr(node, "name", "<lambda>") != code.co_name:
+    if (
+        _first_line(node) != code.co_firstlineno
+        or getattr(node, "name", "<lambda>") != code.co_name
+    ):
         return False
     found = (each for each in _compiled(node).co_consts if inspect.iscode(each))
     return any(each.co_name == code.co_name and _gist(each) == _gist(code) for each in found)
+
+
+def _first_line(node: Node) -> int:
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
 
 
 def _compiled(node: Node) -> CodeType:
