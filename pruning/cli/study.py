@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 from pruning.cli.plugins import Plugins
 from pruning.errors import InputError
-from pruning.export.files import check_destination, write_file
+from pruning.export.files import write_file
 from pruning.export.presets import find_preset
 from pruning.export.tables import as_csv, columns_of
 from pruning.paths import is_folder
@@ -109,7 +109,7 @@ def report(
         from pruning.export.study import write_study
 
         with progress_bar() as progress:
-            count = write_study(found, to, alpha, chosen, size, progress, [Path(results)])
+            count = write_study(found, to, alpha, chosen, size, progress)
         tell(f"Wrote {count} files to {to}")
     _print_report(found, alpha=alpha, methods=chosen)
 
@@ -120,17 +120,19 @@ def export(
     file: Annotated[Path, Argument(help="A .csv, or a .jsonl.gz for a small copy to share.")],
 ) -> None:
     """Write a study's results as a table with a row a run, or as a compressed store."""
+    from pruning.export.study import check_beside_study
     from pruning.study.store import as_store
     from pruning.study.tables import run_table
 
     if not file.name.endswith((".csv", ".jsonl.gz")):
         raise InputError(f"The format of {file} is unknown. End its name in .csv or .jsonl.gz.")
-    check_destination(file, inputs=[Path(results)])
     found = _find_results(results)
     if file.name.endswith(".csv"):
-        write_file(file, as_csv(columns_of(run_table(found))))
+        content = as_csv(columns_of(run_table(found)))
     else:
-        write_file(file, gzip.compress(as_store(found), mtime=0))
+        content = gzip.compress(as_store(found), mtime=0)
+    check_beside_study(found, file, content)
+    write_file(file, content)
     tell(f"Wrote {file}")
 
 

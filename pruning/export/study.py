@@ -1,7 +1,7 @@
 """Every figure and table of a study, and a folder of them that is the same each time."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -116,13 +116,12 @@ def write_study(
     methods: Collection[str] | None,
     preset: Preset | None,
     progress: Progress,
-    inputs: Iterable[Path] = (),
 ) -> int:
     """Returns how many files it wrote. Other files in the folder are left as they are."""
     if not chosen_tables(study, methods):
         raise InputError("There is no result of these methods yet. Run the study first.")
     make_folder(folder)
-    found, inputs, seen = list(exhibits(study, alpha, methods)), list(inputs), Counter[str]()
+    found, seen = list(exhibits(study, alpha, methods)), Counter[str]()
     most = max(len(tables.methods) for tables in chosen_tables(study, methods))
     progress.begin("Drawing the figures", len(found))
     files: dict[str, bytes] = {}
@@ -147,8 +146,25 @@ def write_study(
     files["runs.csv"] = as_csv(columns_of(run_table(study)))
     files["captions.txt"] = "".join(f"{line}\n" for line in captions).encode()
     files["report.md"] = markdown_report(study, alpha, methods).encode()
-    for name in files:
-        check_destination(folder / name, inputs)
+    for name, content in files.items():
+        check_beside_study(study, folder / name, content)
     for name, content in files.items():
         write_file(folder / name, content)
     return len(files)
+
+
+def check_beside_study(study: Study, path: Path, content: bytes) -> None:
+    """Raise unless `content` can go to `path` and replace none of the study's own datasets.
+
+    A store keeps no paths, so any table that does not begin as this one does may be one of them.
+    """
+    check_destination(path)
+    has_files = any(each.source in ("file", "data folder") for each in study.datasets.values())
+    if has_files and path.suffix == ".csv" and path.is_file():
+        heading = content[: content.find(b",") + 1]
+        with path.open("rb") as file:
+            if file.read(len(heading)) not in (heading, b""):
+                raise InputError(
+                    f"Cannot write {path}: it is no table of a study, and may be one of this "
+                    "study's datasets. Choose another name, or move that file."
+                )
