@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, is_regressor
+from sklearn.base import BaseEstimator, clone, is_regressor
 from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import Pipeline
 
@@ -113,11 +113,13 @@ class Imitation:
         return self._kept[:trees]
 
     def forest_of(self, trees: int) -> Any:
-        small = copy(self._forest)
-        for name in ("oob_score_", "oob_decision_function_"):  # They are the whole forest's.
-            vars(small).pop(name, None)
-        small.estimators_ = [small.estimators_[tree] for tree in self.kept(trees)]
-        small = deepcopy(small).set_params(n_estimators=trees)
+        small = clone(self._forest).set_params(n_estimators=trees)
+        for name, value in vars(self._forest).items():
+            if name not in vars(small) and name != "estimators_" and not name.startswith("oob_"):
+                # Other arrays of real numbers are about the training rows, such as their weights.
+                is_real = isinstance(value, np.ndarray) and value.dtype.kind == "f"
+                setattr(small, name, None if is_real and name != "classes_" else deepcopy(value))
+        small.estimators_ = deepcopy([self._forest.estimators_[tree] for tree in self.kept(trees)])
         for tree, values in zip(small.estimators_, self.refitted(trees), strict=True):
             tree.tree_.value[:, 0] = values
         return small
@@ -274,7 +276,7 @@ def _check_forest(forest: Any) -> None:
     if isinstance(forest, BaseEstimator) and is_regressor(forest):
         raise InputError(f"{name} is made for regression. Give a forest that predicts classes.")
     if not isinstance(forest, FORESTS):
-        why = ": each round of boosting corrects the ones before it" * ("Boost" in name)
+        why = ": each round of boosting corrects the ones before it" if "Boost" in name else ""
         raise InputError(
             f"{name} cannot be shrunk{why}. Give a RandomForestClassifier, an "
             "ExtraTreesClassifier, or a Pipeline that ends in one."

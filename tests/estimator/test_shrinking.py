@@ -171,3 +171,11 @@ def test_the_projection_is_the_nearest_valid_probabilities():
 def test_anything_else_is_refused_with_its_cause(forest, attempt, message):
     with pytest.raises(pruning.InputError, match=message):
         attempt(forest)
+
+
+def test_a_shrunk_forest_holds_nothing_about_each_training_row():
+    X = np.random.default_rng(0).random((20_000, 2))
+    forest = RandomForestClassifier(9, max_depth=2, class_weight="balanced", random_state=0)
+    small = pruning.shrink(forest.fit(X, 1.0 * (X[:, 0] > 0.9)), X[:200], trees=2)
+    assert len(pickle.dumps(small)) < 8000
+    assert (small.predict(X) == forest.predict(X)).mean() > 0.95
