@@ -233,18 +233,14 @@ class Comparison:
         if len(seeds) > 1 and seeds == list(range(seeds[0], seeds[-1] + 1)):
             span = f"{seeds[0]}–{seeds[-1]}"
         parts = [settings[0].dataset, f"seed{'s' * (len(seeds) > 1)} {span}"]
-        values: dict[str, set[str]] = {}
-        for one in settings:
-            for name, value in [
-                ("subset", one.subset),
-                *one.library_arguments.items(),
-                *one.options,
-            ]:
-                values.setdefault(name, set()).add(as_text(value))
-        shared = {n: min(v) for n, v in values.items() if len(v) == 1 and v != {as_text(None)}}
-        parts += [
-            f"{name.replace('_', ' ')} {text}" for name, text in shared.items() if name != "seed"
-        ]
+        # A setting is named only if every entry has it, and has the same value.
+        first_has, *others_have = (
+            {**one.library_arguments, **dict(one.options)} for one in settings
+        )
+        for name, text in ((name, as_text(value)) for name, value in first_has.items()):
+            is_shared = all(name in own and as_text(own[name]) == text for own in others_have)
+            if is_shared and name != "seed" and text != as_text(None):
+                parts.append(f"{name.replace('_', ' ')} {text}")
         first, *others = methods = list(dict.fromkeys(one.parts.method for one in settings))
         # The direction, evaluation set or measure that all of several greedy methods have.
         words, *theirs = (method.words.lower().split(" · ") for method in methods)

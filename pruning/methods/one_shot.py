@@ -95,7 +95,15 @@ class Ordering(_OneShot):
         if len(np.intersect1d(order, np.arange(predictions.models))) < len(order):
             raise self._refusal(order.tolist(), wanted)
         vote = Vote.named(voting, predictions)
-        return Selection.ordered(order.astype(int), size, predictions, vote, evidence.metric)
+        found = Selection.ordered(order.astype(int), size, predictions, vote, evidence.metric)
+        votes = predictions.votes[found.selected]
+        if not (constant := np.count_nonzero((votes == votes[:, :1]).all(axis=1))):
+            return found
+        note = (
+            f"{constant} of the {len(votes)} kept models gave one answer for every evaluation row. "
+            "Such a model can look diverse, but it only adds a fixed vote for that class."
+        )
+        return replace(found, notes=(note,))
 
 
 class Weighting(_OneShot):

@@ -224,3 +224,11 @@ def test_no_link_leads_to_another_method_of_the_same_name():
     theirs = pruning.Ordering(lambda predictions, y: [0], "KAPPA")
     links = pruning.repeat("iris", [theirs, "BEST"], 1, models=10).runs["link"]
     assert links.isna().tolist() == [True, False]
+
+
+def test_a_caption_names_an_option_only_if_every_method_has_it():
+    def caption(*methods):
+        return pruning.repeat("iris", list(methods), 1, models=8, size=3).chart().caption
+
+    assert "size 3" in caption("FSFSD", "BSACC")
+    assert "size" not in caption("FSFSD", "BEST", "V")

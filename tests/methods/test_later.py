@@ -95,3 +95,8 @@ def test_no_modern_model_is_useless_and_each_refits_to_what_it_predicted():
     shares = result.to_estimator().predict_proba(experiment.data.features.iloc[rows])
     assert shares == pytest.approx(result.library.test.probabilities.mean(axis=0), abs=1e-4)
     assert len(set(result.settings.parts.library.members(60, 30))) == 60
+
+
+def test_constant_models_among_those_kept_are_remarked():
+    result = pruning.Experiment("credit-g", models=30).run("KAPPA", size=10)
+    assert "4 of the 10 kept models gave one answer for every" in " ".join(result.notes)
