@@ -5,7 +5,7 @@ import streamlit as st
 from pruning.paths import APP_ROOT
 from pruning.ui.shell import frame
 from pruning.ui.shell.uploads.session import keep_uploads_in_memory
-from pruning.ui.widgets import sidebar
+from pruning.ui.widgets import figures, sidebar
 
 PAGES = {
     "explore": ("Explore", ":material/travel_explore:"),
@@ -33,4 +33,4 @@ def main() -> None:
 
 keep_uploads_in_memory()
 # As a plain script, a deep link to a new server would run its page without this file.
-app = st.App(main)
+app = st.App(main, routes=[figures.plotly_route()])

@@ -67,12 +67,18 @@ class Chart:
         """Roughly, for a cache: the figure holds the table's numbers over again."""
         return _BYTES_A_FIGURE + 16 * sum(map(len, self.table.values()))
 
-    def without_spoilers(self) -> "Chart":
-        """The same, but no step shows what comes after it."""
+    def without_spoilers(self, step: int | None) -> "Chart":
+        """A chart in which no step shows what comes after it, and whose table ends at `step`."""
         figure = go.Figure(self.figure)
         figure.update_traces(visible=False, selector={"meta": SPOILER})
         figure.update_annotations(visible=False, selector=lambda note: SPOILER in (note.name or ""))
-        return replace(self, figure=figure)
+        if self.animation is None:
+            return replace(self, figure=figure)
+        has_steps = all(len(column) == len(self.animation.labels) for column in self.table.values())
+        end = step + 1 if has_steps and step is not None else None
+        table = {name: column[:end] for name, column in self.table.items()}
+        animation = replace(self.animation, final_label="", chosen=None)
+        return replace(self, figure=figure, table=table, animation=animation)
 
     def without_margin(self) -> "Chart":
         """The same for a narrow place: the legend names what the margin did."""

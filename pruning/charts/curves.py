@@ -1,14 +1,15 @@
 """The main figure's left panel: the scores along a search, or else those of each model alone."""
 
 import math
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
 from pruning.charts import theme
 from pruning.charts.chart import MARGIN, SPOILER
 from pruning.charts.parts import QUIET, AnimatedPanel, Trace, label, legend_entry
-from pruning.charts.record import Lineup, RoundedBand, SearchRecord
-from pruning.charts.search_axes import (
+from pruning.charts.pins import Pin
+from pruning.charts.run.axes import (
     CHANCE_NAME,
     EVALUATION_NAME,
     TEST_NAME,
@@ -16,44 +17,59 @@ from pruning.charts.search_axes import (
     position_axis,
     score_range,
 )
+from pruning.charts.run.record import Lineup, RoundedBand, SearchRecord
 from pruning.round_numbers import round_step
 
 _LINE_HEIGHT = 0.0625  # Of a label, as a share of the panel's height.
 _BASELINE_DASHES = ("2px,3px", "9px,3px,2px,3px")
 
 
-def curves_panel(record: SearchRecord, scale: str, end: float) -> AnimatedPanel:
+def curves_panel(
+    record: SearchRecord,
+    scale: str,
+    pins: Sequence[Pin],
+    without: Collection[str],
+    hide_later: bool,
+    end: float,
+) -> AnimatedPanel:
     """The panel from the figure's left edge to `end`, with its labels to the right of that."""
-    axis, (low, high) = position_axis(record, scale), score_range(record)
-    low, high = (
-        low - 0.08 * (high - low),
-        high + 0.14 * (high - low),
-    )  # Room for the result's label.
+    axis, ghosts = position_axis(record, scale), [pin for pin in pins if pin.shares_metric(record)]
+    ends = [score for each in (record, *(p.record for p in ghosts)) for score in score_range(each)]
+    span = max(ends) - min(ends)
+    low, high = min(ends) - 0.08 * span, max(ends) + 0.14 * span  # Room for the result's label.
     chosen = axis.last if record.lineup else record.positions[record.chosen]
-    baselines = [
-        QUIET
-        | {"x": [axis.low, axis.high], "y": [each.test] * 2}
-        | {"mode": "lines", "line": theme.BASELINE | {"dash": dash}}
-        | {"name": name, "meta": MARGIN, "legendrank": 1500}
-        for (name, each), dash in zip(record.baselines.items(), _BASELINE_DASHES, strict=True)
-    ]
     panel = AnimatedPanel(
         layout={
             "xaxis": _horizontal(axis, end),
             "yaxis": _vertical(record, low, high),
             "hovermode": "closest" if record.lineup else "x unified",
         },
-        annotations=_margin_labels(record, axis.share(chosen) > 0.85, low, high, end),
-        still=[*baselines, *_result(record, chosen, axis.share(chosen), low, high)],
+        annotations=[]
+        if hide_later
+        else _margin_labels(record, axis.share(chosen) > 0.85, low, high, end),
+        still=[],
     )
+    if record.chance and not hide_later and "chance" not in without:
+        panel.still.append(_band(record.chance, axis.last))
+    for pin in pins:
+        pin.draw(panel, record, axis, hide_later)
+    if not hide_later:
+        panel.still += [
+            QUIET
+            | {"x": [axis.low, axis.high], "y": [each.test] * 2}
+            | {"mode": "lines", "line": theme.BASELINE | {"dash": dash}}
+            | {"name": name, "meta": MARGIN, "legendrank": 1500}
+            for (name, each), dash in zip(record.baselines.items(), _BASELINE_DASHES, strict=True)
+        ]
+        panel.still += _result(record, chosen, axis.share(chosen), low, high)
     if record.lineup:
         panel.still += _each_alone(record.lineup)
-    elif record.chance:
-        panel.still.insert(0, _band(record.chance, axis.last))
-    for name, curve, line in [
-        (EVALUATION_NAME, record.evaluation, theme.EVALUATION_LINE),
-        (TEST_NAME, record.test, theme.TEST_LINE),
+    for key, name, curve, line in [
+        ("evaluation", EVALUATION_NAME, record.evaluation, theme.EVALUATION_LINE),
+        ("test", TEST_NAME, record.test, theme.TEST_LINE),
     ]:
+        if key in without:
+            continue
         # In one group, so that the legend hides the curve with its preview and its dot.
         trace: Trace = {"name": name, "legendgroup": name, "hoverinfo": "skip"}
         dot = trace | QUIET | {"mode": "markers", "cliponaxis": False}

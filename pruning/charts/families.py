@@ -4,8 +4,8 @@ from typing import Any
 
 from pruning.charts import theme
 from pruning.charts.parts import QUIET, AnimatedPanel, Trace, label
-from pruning.charts.record import SearchRecord
-from pruning.charts.search_axes import SHARES_TITLE
+from pruning.charts.run.axes import SHARES_TITLE
+from pruning.charts.run.record import SearchRecord
 
 
 def families_panel(record: SearchRecord, start: float) -> AnimatedPanel:

@@ -10,7 +10,7 @@ from pruning.charts import contenders, theme
 from pruning.charts.chart import Chart
 from pruning.charts.contenders import Look
 from pruning.charts.parts import QUIET, Trace, axis_name, label
-from pruning.charts.search_axes import SCALE
+from pruning.charts.run.axes import SCALE
 from pruning.errors import InputError, unknown
 from pruning.experiment.result import Result
 

@@ -31,6 +31,7 @@ BASELINE = {"color": EVALUATION, "width": 1.2, "dash": "2px,3px"}
 PALETTE = ("#E69F00", "#56B4E9", "#009E73", "#D55E00", "#CC79A7", "#0072B2", "#B5A800")
 _FAMILY_COLOURS = dict(zip(FAMILIES.values(), (*PALETTE, *PALETTE[3:]), strict=False))
 _TREE_SHADES = ("#EBB9D5", "#DC99BE", "#CC79A7", "#B05A8B", "#933F70")
+PINS = ("#E8590C", "#0CA6A6", "#C2419A")
 # For amounts that have no colour scale of their own.
 SEQUENTIAL = ((0.0, "rgba(99, 102, 241, 0.08)"), (1.0, TEST))
 

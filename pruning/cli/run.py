@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from rich.table import Table
 from typer import Option
 
-from pruning.charts.record import write_interval
+from pruning.charts.run.record import write_interval
 from pruning.cli.run_flags import RunFlags, with_run_flags
 from pruning.cli.source import Data, Reading, open_data, with_reading_options
 from pruning.errors import InputError

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pruning.charts.search_axes import SCALE
+from pruning.charts.run.axes import SCALE
+from pruning.explorer.message import Display
 from pruning.explorer.words import LOOK, WORDS
 from pruning.library.need import EVALUATION_SET, TESTING
 from pruning.methods.greedy import MEASURE, Variant
@@ -77,6 +78,7 @@ def form_of(
     return {
         "controls": [*controls, _control(SCALE, "view", "more")],
         "setup": list(range(len(setup))),
+        "display": list(vars(Display())),
         "methods": described,
         "usual_parts": {each.name: each.default for each in (DIRECTION, SHORT_SET, MEASURE)},
         "downloads": _DOWNLOADS * has_downloads,

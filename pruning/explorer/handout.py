@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import Template
 
-from pruning.charts.scripts import joined
+from pruning.charts.browser.scripts import joined
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.explorer.form import form_of
@@ -16,6 +16,7 @@ from pruning.explorer.searches import (
     described,
     pack_searches,
     packed,
+    pinned,
     stops_of,
     told,
     variants,
@@ -57,9 +58,11 @@ def handout(
     display: Display | None = None,
     own_methods: Sequence[Method] = (),
     progress: Progress | None = None,
+    pins: Sequence[Result] = (),
 ) -> bytes:
     """The study's variants, EPRL, any plug-in's and `own_methods`, open at this very result.
 
+    `pins` are the runs that `display` names.
     With only a table of predictions, the variants that need the training set are left out.
     """
     progress, settings = progress or Progress(), opening.settings
@@ -84,6 +87,7 @@ def handout(
         "setup": "",
         "form": packed(form_of(methods, len(opening.library), can_ask=False)),
         "ready": pack_searches(searches),
+        "pinned": pinned(pins),
         "view": view_of(opening.method, dict(settings.options), display or Display()),
     }
     return _PAGE.substitute(

@@ -1,11 +1,13 @@
 """What a host and the explorer say to each other: a view, which is the text of a link."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pruning.charts.search_axes import SCALE
+from pruning.charts.run.axes import SCALE
+from pruning.experiment.result import Result
+from pruning.export.view import View
 from pruning.methods.method import Method
 from pruning.parameters import Choice, Number, as_text
 
@@ -15,19 +17,24 @@ HIDE = Choice("hide", "Hide the answer", "", "nothing", {"nothing": "No", "answe
 
 @dataclass(frozen=True)
 class Display:
-    """How a search is shown. `step` counts from 1, and `pins` holds methods' names with commas."""
+    """How a search is shown. The picture, the link and every export derive from this alone.
+
+    Each field is a parameter of the link. `step` counts from 1. `pins` holds runs as pins.py writes
+    them, and `without` the entries of the legend that are switched off, both with commas between.
+    """
 
     step: int | None = None
     scale: str = SCALE.default
     pins: str = ""
     hide: str = HIDE.default
+    without: str = ""
 
     @classmethod
     def of(cls, view: Mapping[str, str]) -> "Display":
-        step = int(view["step"]) if "step" in view else None
-        return cls(
-            step, *(view.get(name, getattr(cls, name)) for name in ("scale", "pins", "hide"))
-        )
+        given: dict[str, Any] = {name: view[name] for name in vars(cls()) if name in view}
+        if "step" in view:
+            given["step"] = int(view["step"])
+        return cls(**given)
 
     @property
     def position(self) -> int | None:
@@ -37,6 +44,23 @@ class Display:
     @property
     def is_hidden(self) -> bool:
         return self.hide != HIDE.default
+
+    def for_export(self, result: Result, pinned: Sequence[Result]) -> View:
+        """What a file must show of `result`, given the runs that `pins` names."""
+        starts_hidden = self.is_hidden and self.step is None and len(result.selection.ensembles) > 1
+        without = [*listed(self.without), *(["test"] if self.is_hidden else [])]
+        return View(
+            0 if starts_hidden else self.position,
+            scale=self.scale,
+            hide_later=self.is_hidden,
+            pins=tuple(pinned),
+            without=tuple(dict.fromkeys(without)),
+        )
+
+
+def listed(text: str) -> list[str]:
+    """The entries of a link's parameter that has commas between them."""
+    return [entry for entry in text.split(",") if entry]
 
 
 def step_of(steps: int) -> Number:

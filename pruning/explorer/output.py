@@ -6,8 +6,7 @@ import html
 from dataclasses import replace
 from string import Template
 
-from pruning.charts.scripts import joined
-from pruning.charts.search import search_chart
+from pruning.charts.browser.scripts import joined
 from pruning.experiment.result import Result
 from pruning.explain.story import story
 from pruning.explorer.form import form_of
@@ -31,9 +30,9 @@ bringToLife("$id", $message);
 </script>""")
 
 
-def still_picture(result: Result, step: int | None = None, scale: str = "log") -> str:
-    """A PNG in base 64. `step` counts from 0."""
-    picture = FORMATS["png"].render(search_chart(result, scale), View(step, _STILL))
+def still_picture(result: Result, view: View) -> str:
+    """A PNG in base 64."""
+    picture = FORMATS["png"].render(view.chart_of(result), replace(view, preset=_STILL))
     return base64.b64encode(picture).decode()
 
 
@@ -49,7 +48,7 @@ def result_html(result: Result) -> str:
         id=hashlib.sha256(searches.encode()).hexdigest()[:12],
         width=STILL_WIDTH,
         words=html.escape(repr(result).strip("<>")),
-        still=still_picture(result),
+        still=still_picture(result, View()),
         script=joined(SCRIPTS / "output.js"),
         message=script_literal(message),
     )

@@ -8,12 +8,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from pruning.charts.record import RoundedBand, record_of, write_interval
-from pruning.charts.search_axes import SCALE, position_axis, score_range
+from pruning.charts.run.axes import SCALE, position_axis, score_range
+from pruning.charts.run.record import RoundedBand, record_of, write_interval
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.explain.story import story
+from pruning.explorer.pins import write_pin
 from pruning.explorer.words import CARD_HELP
 from pruning.export.naming import file_name
 from pruning.methods.registry import PAPER_VARIANTS
@@ -40,6 +41,7 @@ def described(
     cuts = range(len(record.moves)) if is_cheap else {record.chosen, *stops.values()}
     return {
         "query": settings.as_query(in_full=True),
+        "pin": write_pin(settings, with_size=False),
         "record": record,
         "axes": {scale: position_axis(record, scale) for scale in SCALE.labels},
         "range": score_range(record),
@@ -59,6 +61,11 @@ def described(
 def answer(runner: Runner, result: Result, progress: Progress) -> str:
     """The search on screen, told in full and packed."""
     return pack_searches([described(result, told(runner, result, progress))])
+
+
+def pinned(results: Iterable[Result]) -> str:
+    """The runs that a view pins, packed."""
+    return pack_searches(map(described, results))
 
 
 def told(runner: Runner, result: Result, progress: Progress) -> dict[int, str]:

@@ -13,7 +13,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from pruning.charts.scripts import joined
+from pruning.charts.browser.scripts import joined
 from pruning.errors import InputError, check_type
 from pruning.experiment.experiment import BaseExperiment, open_experiment
 from pruning.experiment.result import Result
@@ -21,8 +21,9 @@ from pruning.experiment.settings import Settings
 from pruning.explorer import searches
 from pruning.explorer.form import form_of, has_control
 from pruning.explorer.handout import handout
-from pruning.explorer.message import SCRIPTS, Display, view_of
+from pruning.explorer.message import SCRIPTS, Display, listed, view_of
 from pruning.explorer.output import STILL_WIDTH, still_picture
+from pruning.explorer.pins import read_pin, write_pin
 from pruning.explorer.setup import Setup
 from pruning.export.formats import View
 from pruning.export.saving import check_path, data_files, save_as, write_file
@@ -72,8 +73,8 @@ def explore(
     5
     >>> explorer.result = experiment.run("FSACC")
     """
-    listed = [methods] if isinstance(methods, str | Method) else methods
-    own = [find_method(each) for each in listed]
+    given = [methods] if isinstance(methods, str | Method) else methods
+    own = [find_method(each) for each in given]
     first = find_method(method or next(iter(own), Settings.method))
     experiment = open_experiment(data)
     settings = replace(experiment.settings, metric=metric).with_method(first, **options)
@@ -93,6 +94,7 @@ class Explorer(anywidget.AnyWidget):
         super().__init__()
         self._setup, self._display = Setup(experiment), Display()
         self._own: dict[str, Method] = {}
+        self._pins: dict[str, Result] = {}
         # JupyterLab delivers the browser's changes on a thread of their own.
         self._lock = threading.RLock()
         for method in (*own, settings.parts.method):
@@ -133,17 +135,18 @@ class Explorer(anywidget.AnyWidget):
         """
         check_type("path", path, str | PathLike, "the name of a file, such as 'handout.html'")
         with self._lock, _bar_in_the_cell() as progress:
-            path, result, display = Path(path), self._result, self._display
+            path, result, pins = Path(path), self._result, list(self._pins.values())
             if check_path(path, data_files(result.settings.dataset, result.origin)) == "html":
                 runner, own = self._setup.runner(result.settings), list(self._own.values())
-                write_file(path, handout(runner, result, display, own, progress))
+                write_file(path, handout(runner, result, self._display, own, progress, pins))
             else:
-                save_as(result, path, View(display.position, scale=display.scale), progress)
+                save_as(result, path, self._view(), progress)
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """With a still picture, for where widgets do not run."""
         data, about = super()._repr_mimebundle_(**options) or ({}, {})
-        still = still_picture(self.result, self._display.position, self._display.scale)
+        with self._lock:
+            still = still_picture(self._result, self._view())
         return data | {"image/png": still}, about | {"image/png": {"width": STILL_WIDTH}}
 
     def __repr__(self) -> str:
@@ -174,8 +177,20 @@ class Explorer(anywidget.AnyWidget):
         settings = settings.with_method(method, **options)
         if settings != result.settings:
             result = self._setup.runner(settings).run(settings, progress)
-        self._display = Display.of(view)
+        display = Display.of(view)
+        self._pins = {text: self._pinned(text, result, progress) for text in listed(display.pins)}
+        self._display = display
         self._show(result, progress)
+
+    def _pinned(self, text: str, shown: Result, progress: Progress) -> Result:
+        """A run that is at hand is not made again from its text, which cannot hold every option."""
+        if known := (self._pins | {write_pin(shown.settings): shown}).get(text):
+            return known
+        settings = read_pin(text, shown.settings, self._own)
+        return self._setup.runner(settings).run(settings, progress)
+
+    def _view(self) -> View:
+        return self._display.for_export(self._result, list(self._pins.values()))
 
     def _offer(self, method: Method) -> None:
         if METHODS.get(method.name, method).label != method.label:
@@ -192,6 +207,7 @@ class Explorer(anywidget.AnyWidget):
             "setup": repr(runner.key(settings)),
             "form": searches.packed(form),
             "answer": searches.answer(runner, result, progress),
+            "pinned": searches.pinned(self._pins.values()),
             "ready": searches.ready(runner, settings, progress),
         }
         query = settings.as_query(in_full=True)

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pruning.charts import search_axes, theme
+from pruning.charts import theme
+from pruning.charts.run import axes
 
 WORDS = {
     "more": "More",
@@ -15,18 +16,18 @@ WORDS = {
     "reveal": "Reveal the answer",
     "models": ["{} model", "{} models"],
     "kept": "{} kept",
-    "outcome": search_axes.OUTCOME,
+    "outcome": axes.OUTCOME,
     "size": "size",
     "of": " of {}",
     "interval": ", 95% interval ",
     "on_evaluation": "{} on the evaluation set",
-    "evaluation": search_axes.EVALUATION_NAME,
-    "test": search_axes.TEST_NAME,
+    "evaluation": axes.EVALUATION_NAME,
+    "test": axes.TEST_NAME,
     "test_alone": "Test (faint if left out)",
-    "chance": search_axes.CHANCE_NAME,
+    "chance": axes.CHANCE_NAME,
     "sets": {"evaluation": "Evaluation", "test": "Test"},
     "dots": {"evaluation": "Evaluation", "test": "Pruned"},
-    "shares": search_axes.SHARES_TITLE,
+    "shares": axes.SHARES_TITLE,
     "share_ticks": ["0%", "50%", "100%"],
 }
 CARD_HELP = {
@@ -49,5 +50,5 @@ LOOK = {
     "baseline": theme.BASELINE["color"],
     "band": theme.BAND,
     "interval": theme.INTERVAL,
-    "pins": ["#E8590C", "#0CA6A6", "#C2419A"],
+    "pins": theme.PINS,
 }

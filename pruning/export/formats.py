@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from pruning.charts.browser.page import html_page
 from pruning.charts.chart import Chart
-from pruning.charts.web import html_page
 from pruning.errors import InputError
 from pruning.export.naming import file_name
 from pruning.export.presets import SCREEN
@@ -37,7 +37,7 @@ class Format:
         for step in (view.step, *(view.steps or ())):
             if step is not None:
                 chart.check_step(step)
-        if view.hide_later and view.step is None and not self.needs_animation:
+        if view.hide_later and view.step is None and chart.animation and not self.needs_animation:
             raise InputError("hide_later hides what comes after a step. Give the step too.")
 
     def render(self, chart: Chart, view: View, progress: Progress | None = None) -> bytes:

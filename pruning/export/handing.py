@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pruning.charts.search_axes import SCALE
+from pruning.charts.run.axes import SCALE
 from pruning.errors import InputError
 from pruning.export.native.figure import draw
 from pruning.export.subjects import subject_of

@@ -37,6 +37,8 @@ def save(
     hide_later: bool = False,
     steps: Collection[int] | None = None,
     seconds: float | None = None,
+    pins: Any = (),
+    without: str | Collection[str] = (),
 ) -> None:
     """Write a figure, a table, a notebook that repeats a run, or a fitted ensemble.
 
@@ -72,6 +74,10 @@ def save(
         The first and the last step of a GIF.
     seconds : float, optional
         How long a GIF plays. By default up to 15.
+    pins : list of Result, optional
+        Runs to draw behind a Result's curves, as the explorer's Pin does.
+    without : list of {"evaluation", "test", "chance"}, optional
+        Curves of a Result to leave out. "chance" is the band of random orders.
 
     Examples
     --------
@@ -96,6 +102,8 @@ def save(
         hide_later=hide_later,
         steps=steps,
         seconds=seconds,
+        pins=pins,
+        without=without,
     )
     save_as(result, path, view)
 

@@ -11,7 +11,6 @@ import plotly.graph_objects as go
 from pruning.charts.chart import Chart
 from pruning.charts.overlay import overlay_chart
 from pruning.charts.restyled import restyled_chart
-from pruning.charts.search import search_chart
 from pruning.data.catalogue import FOLDER, catalogue
 from pruning.data.dataset import Origin
 from pruning.errors import InputError
@@ -39,7 +38,7 @@ class Subject:
 def subject_of(thing: Any) -> Subject:
     if isinstance(thing, Result):
         return Subject(
-            lambda view: search_chart(thing, view.scale, view.search_panels),
+            lambda view: view.chart_of(thing),
             data_files(thing.settings.dataset, thing.origin),
             partial(_results_table, [thing]),
             partial(notebook, thing),

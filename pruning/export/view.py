@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pruning.charts.chart import Chart
-from pruning.charts.search import PANELS
-from pruning.charts.search_axes import SCALE
-from pruning.errors import InputError, check_type
+from pruning.charts.run.axes import SCALE
+from pruning.charts.search import LEGEND, PANELS, search_chart
+from pruning.errors import InputError, check_type, unknown
+from pruning.experiment.result import Result
 from pruning.export.presets import SCREEN, Preset, find_preset
 from pruning.parameters import Number
 
@@ -28,6 +29,8 @@ class View:
     hide_later: bool = False
     steps: tuple[int, int] | None = None
     seconds: float | None = None
+    pins: tuple[Result, ...] = ()
+    without: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -45,10 +48,14 @@ class View:
         hide_later: bool = False,
         steps: Collection[int] | None = None,
         seconds: float | None = None,
+        pins: Any = (),
+        without: str | Collection[str] = (),
     ) -> "View":
         """From the arguments of `save`, where steps count from 1."""
         check_type("title", title, str | None, 'some text, or "" for none')
-        step = _STEP.check(step)
+        step, pins = _STEP.check(step), tuple(pins) if isinstance(pins, list | tuple) else (pins,)
+        for pin in pins:
+            check_type("pin", pin, Result, "what an experiment's run method returns")
         return cls(
             None if step is None else step - 1,
             find_preset(preset).sized(width, height, font_size),
@@ -59,10 +66,12 @@ class View:
             bool(hide_later),
             _ends(steps),
             SECONDS.check(seconds),
+            pins,
+            check_without(without),
         )
 
     def arguments(self) -> dict[str, Any]:
-        """Those of `save` that give this view, without any that have their defaults."""
+        """Those of `save` that give this view, but for its pins and any that are usual."""
         preset, plain, usual = self.preset, find_preset(self.preset.name), View()
         sizes = {"width": "inches", "height": "height", "font_size": "font_size"}
         given = {"preset": preset.name} if preset.name != SCREEN.name else {}
@@ -75,24 +84,33 @@ class View:
             "step": None if self.step is None else self.step + 1,
             "steps": self.steps and (self.steps[0] + 1, self.steps[1] + 1),
             "panels": self.panels and list(self.panels),
+            "without": list(self.without),
         }
         own = {name: value for name, value in vars(self).items() if value != getattr(usual, name)}
-        return given | {name: counted.get(name, own[name]) for name in own if name != "preset"}
+        return given | {k: counted.get(k, own[k]) for k in own if k not in ("preset", "pins")}
 
     @property
     def is_headed(self) -> bool:
         return self.heading if self.title is None else bool(self.title)
 
-    @property
-    def search_panels(self) -> tuple[str, ...]:
-        """Of a Result: those asked for, or else as many as there is room for."""
-        return self.panels or (PANELS if self.preset.holds_two_panels else PANELS[:1])
+    def chart_of(self, result: Result) -> Chart:
+        """With the panels asked for, or else as many as there is room for."""
+        panels = self.panels or (PANELS if self.preset.holds_two_panels else PANELS[:1])
+        return search_chart(result, self.scale, panels, self.pins, self.without, self.hide_later)
 
     def applied(self, chart: Chart) -> Chart:
         """The chart under this view's title, and without what it hides."""
         if self.title:
             chart = replace(chart, title=self.title, caption=chart.caption if self.heading else "")
-        return chart.without_spoilers() if self.hide_later else chart
+        return chart.without_spoilers(self.step) if self.hide_later else chart
+
+
+def check_without(names: Any) -> tuple[str, ...]:
+    names = tuple(names) if isinstance(names, list | tuple | set) else (names,)
+    for name in names:
+        if name not in LEGEND:
+            raise unknown("curve", name, LEGEND)
+    return names
 
 
 def check_panels(panels: Any) -> tuple[str, ...] | None:

@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.ui.driving import open_app
+from tests.ui.driving import open_app, played
 
 APP = [sys.executable, "-m", "pruning", "app", "--no-browser", "--port"]
 
@@ -82,8 +82,9 @@ def reopened(page):
 
 
 def assert_same_chart(app, page, key):
-    [spec] = [each.proto.spec for each in app.get("plotly_chart") if each.key == f"plot-{key}"]
-    sent, deadline = json.loads(spec)["data"], time.monotonic() + 60
+    specs = [each.proto.spec for each in app.get("plotly_chart") if each.key == f"plot-{key}"]
+    [figure] = map(json.loads, specs) if specs else [played(app, key)["figure"]]
+    sent, deadline = figure["data"], time.monotonic() + 60
     # A page's address changes before its charts do.
     while (drawn := _without_additions(traces(page, key), sent)) != sent:
         assert time.monotonic() < deadline, f"{drawn} is not {sent}"

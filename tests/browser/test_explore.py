@@ -18,6 +18,7 @@ from tests.browser.driving import (
     reopened,
     select,
 )
+from tests.export.reading import squeezed, svg_text
 
 pytestmark = pytest.mark.browser
 
@@ -79,6 +80,28 @@ def test_scrub_go_back_and_take_a_handout(server, visit, tmp_path):
     handout = visit((tmp_path / "handout.html").as_uri())
     expect(handout.locator("output")).to_have_text("1 model")
     expect(pruned_card(handout)).to_have_text(pruned_card(page).text_content())
+
+
+def test_a_pin_and_a_hidden_answer_reach_the_link_and_the_export(server, visit, experiment):
+    page, first = visit(f"{server}/?dataset=glass&models=40"), experiment.run("FSFSD")
+    box, score = explorer(page), f"{first.test_accuracy:.1%}"
+    box.get_by_role("button", name="Pin").click()
+    box.get_by_role("button", name="Random orders").click()
+    expect(page).to_have_url(re.compile("pins=FSFSD.*without=chance"))
+    select(page, "Dataset", "iris")
+    expect(page).to_have_url(re.compile("dataset=iris"))
+    page.reload()
+    name = f"FSFSD, dataset glass · {score}"
+    expect(box.get_by_role("button", name=name)).to_be_visible()
+    expect(box.locator(".chance")).to_have_count(0)
+    text = svg_text(download(page, box, "SVG").path().read_bytes())
+    assert squeezed(name) in text
+    assert "Random" not in text
+
+    box.get_by_role("button", name="Hide the answer").click()
+    expect(page).to_have_url(re.compile("hide=answer"))
+    assert box.locator("path.pin").get_attribute("d").count("L") == 0
+    assert "kept" not in svg_text(download(page, box, "SVG").path().read_bytes())
 
 
 def test_training_shows_progress_and_can_be_cancelled(server, hold, visit):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pruning import InputError
-from pruning.charts.record import record_of
+from pruning.charts.run.record import record_of
 from pruning.charts.search import search_chart
 
 

@@ -112,9 +112,9 @@ def test_drawings_have_real_text(name, ending, read, experiment):
 def test_html(charts):
     for chart in charts:
         page = FORMATS["html"].render(chart, View()).decode()
-        payload = json.loads(re.search(r"playback } = (.*);\n", page)[1])
+        payload = json.loads(re.search(r"Plotly\).load\((.*)\);\n", page)[1])
         assert len(payload["figure"]["data"]) == len(chart.figure.data)
-        assert bool(payload["playback"]) == bool(chart.animation)
+        assert bool(payload["animation"]) == bool(chart.animation)
         assert html.escape(chart.caption) in page
         assert not re.search(r"""(src|href)=["']?(http|//)""", page)
 

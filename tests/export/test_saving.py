@@ -67,7 +67,7 @@ def test_a_hidden_step_gives_nothing_away(experiment, saved):
     result = experiment.run("FSFSD")
     plain, hidden = (saved(result, "svg", step=2, hide_later=hide) for hide in (False, True))
     assert ("kept" in svg_text(plain), "kept" in svg_text(hidden)) == (True, False)
-    chart = search_chart(result).without_spoilers().at(1)
+    chart = search_chart(result).without_spoilers(1).at(1)
     curves = [trace for trace in chart.data if "never seen" in (trace.name or "")]
     assert max(len(trace.x) for trace in curves if trace.visible is not False) == 2
 

@@ -53,3 +53,10 @@ def explored(app):
     components = {each.proto.component_name: each for each in app.get("bidi_component")}
     message = json.loads(components["explorer"].proto.json)
     return message | {"answer": unpacked(message["answer"])["searches"][0]}
+
+
+def played(app, key=""):
+    """What the page has told the player of an animated chart, if it has one."""
+    players = [each.proto for each in app.get("bidi_component")]
+    told = [json.loads(each.json) for each in players if each.component_name == "player"]
+    return next((json.loads(each["playback"]) for each in told if key in each["words"]), None)

@@ -94,3 +94,32 @@ def test_a_refusal_leaves_the_controls_on_the_page():
     app = open_app(dataset="iris", models=30, method="OPT")
     assert "takes at most" in app.error[0].value
     assert "explorer" in [each.proto.component_name for each in app.get("bidi_component")]
+
+
+def pinned(app):
+    return [search["record"]["caption"] for search in unpacked(explored(app)["pinned"])["searches"]]
+
+
+def test_a_pin_stays_the_run_that_was_pinned():
+    app = open_app(**SMALL, seed=7, pins="FTFSD,FSACC")
+    experiment = pruning.Experiment("iris", models=12, seed=7)
+    expected = [experiment.run(name).settings.describe() for name in ("FTFSD", "FSACC")]
+    assert pinned(app) == expected
+    follow(app, dataset="glass", metric="log_loss", models="9")
+    assert pinned(app) == pinned(open_app(**app.query_params)) == expected
+
+
+@pytest.mark.parametrize("pin", ["FSACC~seed.x", "FSACC~colour.red", "FSACC~dataset.gone.csv"])
+def test_a_pin_that_names_no_run_is_reported(pin):
+    app = open_app(**SMALL, pins=pin)
+    assert "pins is not valid" in app.warning[0].value
+    assert pinned(app) == []
+
+
+def test_a_widget_that_lags_behind_back_chooses_nothing():
+    app = open_app(**SMALL, size=7)
+    address = dict(app.query_params)
+    follow(app, seed="5")
+    app.query_params.update(address | {"seed": "3"})
+    settle(app.number_input(key="widget-seed").set_value(0).run())
+    assert app.query_params["seed"] == "3"

@@ -5,7 +5,7 @@ import pytest
 from pruning.lessons.course import LESSONS
 from pruning.ui.shell import runs
 from tests.lessons.prepared import prepared, reveal
-from tests.ui.driving import explored, open_app, settle
+from tests.ui.driving import explored, open_app, played, settle
 
 MOVED = {
     "voting": ("correlation", 0.3, 0.3),
@@ -31,7 +31,7 @@ def press(app, label):
 def test_a_lesson_opens_at_its_link_and_leads_to_explore_in_that_state(name):
     parameter, value, position = MOVED[name]
     app = open_app("learn", lesson=name, **{parameter: value})
-    assert app.get("plotly_chart")
+    assert app.get("plotly_chart") or played(app)
     assert not app.warning
     assert app.query_params[parameter] == str(value)
 
@@ -58,7 +58,7 @@ def test_a_lesson_opens_at_its_link_and_leads_to_explore_in_that_state(name):
 def test_a_malformed_link_falls_back_and_says_so(bad):
     app = open_app("learn", **bad)
     assert f"link's {next(iter(bad))} is not valid" in words(app.warning)
-    assert app.get("plotly_chart")
+    assert app.get("plotly_chart") or played(app)
 
 
 def test_a_guess_is_marked_and_next_opens_the_following_lesson():

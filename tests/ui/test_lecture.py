@@ -15,7 +15,7 @@ from pruning.lessons.challenge import challenge_settings, run_baselines
 from pruning.paths import APP_ROOT
 from pruning.progress import Progress
 from tests.lessons.prepared import prepared
-from tests.ui.driving import open_app
+from tests.ui.driving import open_app, played
 
 MANUAL = "".join(
     (APP_ROOT / "docs" / name).read_text("utf-8") for name in ("teaching.md", "pages.md")
@@ -28,7 +28,7 @@ def test_a_link_of_the_manual_is_understood_in_full(page, query):
     link = dict(parse_qsl(query))
     quick = {"seeds": 1, "models": 20} if page in ("compare", "sweep") else {}
     app = open_app(page, **link | quick)
-    assert app.get("plotly_chart")
+    assert app.get("plotly_chart") or played(app)
     assert not app.warning
     assert not app.error
     assert link.keys() <= app.query_params.keys()

@@ -11,7 +11,7 @@ export function frameOf(scene, width, height) {
   const isNarrow = width < 520;
   const [left, right] = isNarrow ? [40, width - 70] : [60, width - 88];
   const [top, bottom] = [isNarrow ? 22 : 4, height - 46];
-  const ranges = [scene, ...scene.pins].map(({ search }) => search.range);
+  const ranges = [scene, ...scene.ghosts].map(({ search }) => search.range);
   const least = Math.min(...ranges.map((range) => range[0]));
   const most = Math.max(...ranges.map((range) => range[1]));
   // With room under the curves, and above them for the label of the result.

@@ -31,14 +31,16 @@ function band({ search: { record }, axis, look }, frame) {
 }
 
 // On another kind of axis a pinned search has no curve, so its result is a level line.
-function ghost({ search: { record }, isShown }, frame, pin) {
+// While the answer is hidden, it shows no result, and no more steps than the search on screen.
+function ghost({ search: { record }, isShown, isHidden, step }, frame, pin) {
   const [own, name] = [pin.search.record, isShown("test") ? "test" : "evaluation"];
   const level = frame.y(own[name].values[pin.chosen]);
   const line = { class: "pin", stroke: pin.colour, "stroke-width": 1.8, opacity: 0.8 };
   if (name === "evaluation") line["stroke-dasharray"] = "6 3";
   if (own.lineup || record.lineup || own.axis !== record.axis) {
-    return rule(frame.left, level, frame.right, level, pin.colour, line);
+    return !isHidden && rule(frame.left, level, frame.right, level, pin.colour, line);
   }
+  if (isHidden) return curve(frame, own, name, line, step + 1);
   const ring = { cx: frame.x(own.positions[pin.chosen]), cy: level, r: 5, fill: "none" };
   return [curve(frame, own, name, line), svg("circle", { ...line, ...ring, class: null })];
 }
@@ -154,7 +156,7 @@ export function drawCurves(scene, width, height) {
   const box = { x: left, y: top, width: right - left, height: bottom - top };
   const inside = svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, [
     record.chance && isShown("chance") && band(scene, frame),
-    scene.pins.map((pin) => ghost(scene, frame, pin)),
+    scene.ghosts.map((pin) => ghost(scene, frame, pin)),
   ]);
   const description = { role: "img", "aria-label": record.title };
   const element = svg("svg", { width, height, "font-size": 14, ...description }, [

@@ -1,15 +1,17 @@
 // The explorer. It shows whichever search its controls mean, and tells its host of every change.
 //
-// A view is the text of a link: the method, its options, `step`, `scale`, `pins` and `hide`.
+// A view is the text of a link: the method, its options, and the fields of message.py's Display.
+// It is all the state there is: a control calls `change`, and `scene` derives the picture from it.
 // A host calls `update` with what message.py makes, and answers a view that was not among the ready.
-import { Player } from "../../charts/player.js";
-import playerStyle from "../../charts/player.css" with { type: "text" };
+import { Player } from "../../charts/browser/player.js";
+import playerStyle from "../../charts/browser/player.css" with { type: "text" };
 import { shareAlong } from "./axes.js";
 import { drawCards, modelCount } from "./cards.js";
 import { Controls } from "./controls.js";
 import { fill, html, icon, refill } from "./dom.js";
 import { download } from "./download.js";
 import { Panels } from "./panels.js";
+import { listed, Pins } from "./pins.js";
 import { Searches, unpack, unpackSearches } from "./searches.js";
 import explorerStyle from "./style.css" with { type: "text" };
 
@@ -21,8 +23,7 @@ const TOOL_ICONS = {
 
 export class Explorer {
   view = {};
-  pins = [];
-  turnedOff = new Set();
+  pinned = new Pins();
   received = {};
   queue = Promise.resolve();
 
@@ -33,7 +34,7 @@ export class Explorer {
     this.panels = new Panels({
       onPick: (step) => this.player.settle(step),
       onToggle: (name) => this.toggle(name),
-      onUnpin: (pin) => this.setPins(this.pins.filter((each) => each !== pin)),
+      onUnpin: (pin) => this.unpin(pin),
     });
     [this.cards, this.tools, this.status] = ["cards", "tools", "status"].map((name) =>
       html("div", { class: name })
@@ -60,7 +61,8 @@ export class Explorer {
 
   async receive(message) {
     const isNewSetup = message.setup !== this.received.setup;
-    const [form, ready, answer] = await Promise.all(["form", "ready", "answer"].map((name) => {
+    const parts = ["form", "ready", "answer", "pinned"];
+    const [form, ready, answer, pinned] = await Promise.all(parts.map((name) => {
       const isNews = isNewSetup || message[name] !== this.received[name];
       return isNews && message[name] && (name === "form" ? unpack : unpackSearches)(message[name]);
     }));
@@ -69,6 +71,9 @@ export class Explorer {
     if (isNewSetup) this.searches = new Searches();
     if (ready) this.searches.ready = ready;
     if (answer) this.searches.remember(answer);
+    for (const search of pinned || []) {
+      this.pinned.remember({ search, chosen: search.record.chosen, query: search.query });
+    }
     if (isNewForm) this.build(form);
     // A host that has not heard the latest change would undo it.
     if (!this.ticket || this.ticket === message.heard) this.adopt(message.view);
@@ -94,15 +99,14 @@ export class Explorer {
 
   adopt(view) {
     const own = Object.keys(this.controls.query(view));
-    const unset = [...own, "step", "scale", "pins", "hide"].map((name) => [name, undefined]);
-    if (view.step !== this.view.step) this.mustSeek = true;
-    if (view.pins !== this.view.pins) this.pinsWanted = view.pins?.split(",") ?? [];
+    const unset = [...own, ...this.form.display].map((name) => [name, undefined]);
+    if (view.step !== this.view.step || view.hide !== this.view.hide) this.mustSeek = true;
     this.view = { ...this.view, ...Object.fromEntries(unset), ...view };
     this.ticket = null;
   }
 
   edit(changes) {
-    const isNewSearch = Object.keys(changes).some((name) => name !== "scale");
+    const isNewSearch = Object.keys(changes).some((name) => !this.form.display.includes(name));
     if (isNewSearch) this.mustSeek = true;
     this.change({ ...changes, ...(isNewSearch && { step: undefined }) });
   }
@@ -111,10 +115,8 @@ export class Explorer {
     Object.assign(this.view, changes);
     this.ticket = Math.random().toString(36).slice(2);
     this.show();
-    this.view.pins = this.pins.filter((pin) => this.isLinkable(pin))
-      .map((pin) => pin.query.method).join() || undefined;
-    const { step, scale, pins, hide } = this.view;
-    const view = { ...this.controls.query(this.view), step, scale, pins, hide };
+    const display = this.form.display.map((name) => [name, this.view[name]]);
+    const view = { ...this.controls.query(this.view), ...Object.fromEntries(display) };
     this.tell(Object.fromEntries(Object.entries(view).filter(([, text]) => text)), this.ticket);
   }
 
@@ -128,43 +130,29 @@ export class Explorer {
   }
 
   toggle(name) {
-    this.turnedOff.delete(name) || this.turnedOff.add(name);
-    this.show();
+    const without = new Set(listed(this.view.without));
+    without.delete(name) || without.add(name);
+    this.change({ without: [...without].join() || undefined });
   }
 
   pin() {
-    const others = this.pins.filter((pin) => !isSameSearch(pin, this.shown));
-    this.setPins(others.length < this.pins.length ? others : this.withPin(others, this.shown));
+    const same = this.pins.find((pin) => isSameSearch(pin, this.shown));
+    if (same) return this.unpin(same);
+    const pins = [...listed(this.view.pins), this.pinned.remember(this.shown)];
+    this.change({ pins: pins.slice(-this.form.look.pins.length).join() });
   }
 
-  withPin(pins, found) {
-    const colours = this.form.look.pins;
-    const kept = pins.slice(1 - colours.length);
-    const colour = colours.find((each) => kept.every((pin) => pin.colour !== each));
-    return [...kept, { ...found, colour }];
+  unpin({ text }) {
+    const others = listed(this.view.pins).filter((each) => each !== text);
+    this.change({ pins: others.join() || undefined });
   }
 
-  setPins(pins) {
-    [this.pins, this.pinsWanted] = [pins, null];
-    this.change({});
-  }
-
-  // The search that a method's name alone means.
-  usual(method) {
-    if (!Object.hasOwn(this.form.methods, method)) return;
-    return this.searches.find(this.controls.query({ method }));
-  }
-
-  isLinkable(pin) {
-    return isSameSearch(pin, this.usual(pin.query.method));
-  }
-
-  // The pins of a link, as soon as their searches are here.
-  takeUpPins() {
-    const found = this.pinsWanted.map((method) => this.usual(method)).filter(Boolean);
-    const unlinked = this.pins.filter((pin) => !this.isLinkable(pin));
-    this.pins = found.reduce((pins, each) => this.withPin(pins, each), unlinked);
-    if (found.length === this.pinsWanted.length) this.pinsWanted = null;
+  // A method's name alone means its usual search.
+  findPin(text) {
+    const isMethod = Object.hasOwn(this.form.methods, text);
+    if (isMethod) return this.searches.find(this.controls.query({ method: text }));
+    const [pin, size] = text.split("~size.");
+    return this.searches.find({ size }, pin);
   }
 
   // Until the search that is meant arrives, the old picture stays.
@@ -179,9 +167,7 @@ export class Explorer {
 
     if (!isSameSearch(found, this.shown)) this.mustSeek = true;
     this.shown = found;
-    if (this.pinsWanted) this.takeUpPins();
-    const { record } = found.search;
-    this.pins = this.pins.filter((pin) => pin.search.record.metric_title === record.metric_title);
+    this.pins = this.pinned.of(this.view, this.form.look.pins, (text) => this.findPin(text));
     this.root.classList.remove("empty");
     this.showWords(this.scene());
     this.loadPlayer(this.scene());
@@ -225,12 +211,14 @@ export class Explorer {
   scene() {
     const { look, words } = this.form;
     const isHidden = Boolean(this.view.hide);
-    const isShown = (name) =>
-      !this.turnedOff.has(name) && !(isHidden && ["test", "chance"].includes(name));
-    const { axes } = this.shown.search;
+    const without = [...listed(this.view.without), ...(isHidden ? ["test", "chance"] : [])];
+    const isShown = (name) => !without.includes(name);
+    const { axes, record } = this.shown.search;
     const axis = this.view.scale === "linear" ? axes.linear : axes.log;
     const { pins, player: { step } } = this;
-    return { ...this.shown, axis, step, pins, look, words, isHidden, isShown };
+    // A pin that is scored by another metric is listed, but has no place on this axis.
+    const ghosts = pins.filter((pin) => pin.search.record.metric_title === record.metric_title);
+    return { ...this.shown, axis, step, pins, ghosts, look, words, isHidden, isShown };
   }
 
   draw() {
@@ -249,6 +237,6 @@ export class Explorer {
 }
 
 function isSameSearch(one, other) {
-  const key = ({ query, chosen }) => JSON.stringify([{ ...query, size: null }, chosen]);
+  const key = ({ search, chosen }) => `${search.pin} ${chosen}`;
   return Boolean(other) && key(one) === key(other);
 }

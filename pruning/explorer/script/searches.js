@@ -37,11 +37,11 @@ export class Searches {
     this.answers = [...answers, ...this.answers].slice(0, MOST_ANSWERS);
   }
 
-  // A search, and the step at which this query cuts it.
-  find({ size, ...query }) {
+  // A search, and the step at which this query cuts it. With a `pin`, only that one will do.
+  find({ size, ...query }, pin) {
     for (const search of [...this.answers, ...this.ready]) {
       const fits = Object.keys(query).every((name) => isSame(query[name], search.query[name]));
-      const chosen = fits ? stepKept(search, size) : -1;
+      const chosen = fits && (!pin || pin === search.pin) ? stepKept(search, size) : -1;
       if (chosen >= 0) return { search, chosen, query: { ...search.query, size } };
     }
   }

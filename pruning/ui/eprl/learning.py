@@ -42,9 +42,6 @@ _EPISODE = Number(
     10**8,
     1,
 )
-_WRAPPING_CARDS = """<style>
-[data-testid="stColumn"]:has([class*="st-key-score-"]) { min-width: 14rem; }
-</style>"""
 
 
 def results_of(report: Report, library: TrainedLibrary, settings: Settings) -> dict[str, Result]:
@@ -54,7 +51,6 @@ def results_of(report: Report, library: TrainedLibrary, settings: Settings) -> d
 
 def show_scores(results: dict[str, Result]) -> None:
     """A card for each result."""
-    st.html(_WRAPPING_CARDS)
     for column, (name, result) in zip(st.columns(len(results)), results.items(), strict=True):
         key = "pruned" if name == LEARNER else name.lower().replace(" ", "-")
         with column.container(border=True, gap=None, key=f"score-{key}", height="stretch"):

@@ -8,8 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from pruning.charts.scripts import joined
-from pruning.charts.search import search_chart
+from pruning.charts.browser.scripts import joined
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
@@ -17,7 +16,8 @@ from pruning.explain.story import story
 from pruning.explorer import searches
 from pruning.explorer.form import form_of
 from pruning.explorer.handout import handout
-from pruning.explorer.message import Display, view_of
+from pruning.explorer.message import Display, listed, view_of
+from pruning.explorer.pins import read_pin
 from pruning.methods.method import Method
 from pruning.methods.registry import METHODS
 from pruning.progress import Progress
@@ -55,10 +55,18 @@ def show(setup: Settings) -> tuple[Result, Display]:
             result = runs.result_of(setup.with_method(method, **options))
         except InputError as error:
             st.error(literal(error), icon=":material/error:")
-    display = link.display(None if result is None else len(result.selection.ensembles))
+    display = link.display(setup, None if result is None else len(result.selection.ensembles))
+    pins = None
     if result is not None:
+        with waiting, suppress(NotReady):
+            pins = _pinned(display, setup)
+            key = tuple(runs.key_of(pin.settings) for pin in pins)
+            message["pinned"] = runs.kept((key, "pinned"), partial(searches.pinned, pins))
         with unseen:
-            found, is_told = _searches(result) if link.is_drawn(_KEY) else (_at_once(result), False)
+            is_free = pins is not None and link.is_drawn(
+                _KEY
+            )  # A page waits for one job at a time.
+            found, is_told = _searches(result) if is_free else (_at_once(result), False)
         message |= found
         if "ready" in found:
             message["ready_id"] = zlib.crc32(found["ready"].encode())
@@ -75,22 +83,28 @@ def show(setup: Settings) -> tuple[Result, Display]:
             on_drawn_change=lambda: None,
         )
 
-    if result is not None and link.is_drawn(_KEY):
+    if result is not None and pins is not None and link.is_drawn(_KEY):
         with box.container(key="explorer-export", width="content"):
-            _offer_exports(result, display)
+            _offer_exports(result, display, pins)
     if result is None or not is_told:
         raise NotReady
     return result, display
 
 
-def _offer_exports(result: Result, display: Display) -> None:
-    export_menu.show(
-        partial(search_chart, result, display.scale),
-        display.position,
-        "search",
-        result,
-        partial(handout, runs.runner(), result, display),
-    )
+def _pinned(display: Display, setup: Settings) -> list[Result]:
+    results = []
+    for text in listed(display.pins):
+        try:
+            results.append(runs.result_of(read_pin(text, setup)))
+        except InputError as error:
+            st.error(literal(f"A pinned run cannot be shown. {error}"), icon=":material/error:")
+            url.complete("pins", ",".join(pin for pin in listed(display.pins) if pin != text))
+    return results
+
+
+def _offer_exports(result: Result, display: Display, pins: list[Result]) -> None:
+    write_handout = partial(handout, runs.runner(), result, display, pins=pins)
+    export_menu.show(result, display.for_export(result, pins), "search", result, write_handout)
 
 
 def _searches(result: Result) -> tuple[dict[str, str], bool]:

@@ -5,16 +5,20 @@ from typing import Any
 
 import streamlit as st
 
-from pruning.charts.search_axes import SCALE
+from pruning.charts.run.axes import SCALE
+from pruning.data.catalogue import catalogue
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.explorer.form import has_control
-from pruning.explorer.message import HIDE, Display, step_of
+from pruning.explorer.message import HIDE, Display, listed, step_of
+from pruning.explorer.pins import MOST_PINS, read_pin, write_pin
+from pruning.export.view import check_without
 from pruning.methods.method import Method
 from pruning.methods.registry import find_method
 from pruning.search.measures.costs import COSTS
 from pruning.search.parameters import SIZE
 from pruning.ui.shell import runs, url
+from pruning.ui.shell.uploads.upload import is_file_name
 
 
 def follow_setup(setup: Settings) -> str:
@@ -46,13 +50,14 @@ def options(method: Method, setup: Settings) -> dict[str, Any]:
     }
 
 
-def display(steps: int | None) -> Display:
+def display(setup: Settings, steps: int | None) -> Display:
     """`steps` is None while the search is awaited."""
     return Display(
         _step(steps),
         url.read(SCALE.name, SCALE.parse, SCALE.default, optional=True),
-        url.read("pins", _pins, "", optional=True),
+        _pins(setup),
         url.read(HIDE.name, HIDE.parse, HIDE.default, optional=True),
+        url.read("without", _without, "", optional=True),
     )
 
 
@@ -64,8 +69,32 @@ def _step(steps: int | None) -> int | None:
     return url.read(step.name, step.parse, None, optional=True) if steps and steps > 1 else None
 
 
-def _pins(text: str) -> str:
-    return ",".join(find_method(name).name for name in text.split(",") if name)
+def _pins(setup: Settings) -> str:
+    """Each pin in full, so that it stays the same run whatever is chosen next."""
+
+    def in_full(text: str) -> str:
+        runs_pinned = [read_pin(each, setup) for each in listed(text)[-MOST_PINS:]]
+        for run in runs_pinned:
+            if run.dataset != setup.dataset and run.dataset not in catalogue():
+                raise InputError(f"It pins a run on {run.dataset}, which is not the data in use.")
+        return ",".join(dict.fromkeys(map(write_pin, runs_pinned)))
+
+    # A run on a file cannot be made again once the file is gone, or is read in another way.
+    here = runs.runner()
+    if st.session_state.get("pinned with", here) is not here and not url.came_by_link("pins"):
+        lasting = [pin for pin in listed(url.peek("pins")) if not _is_of_a_file(pin, setup)]
+        url.complete("pins", ",".join(lasting))
+    st.session_state["pinned with"] = here
+    url.complete("pins", pins := url.read("pins", in_full, "", optional=True))
+    return pins
+
+
+def _is_of_a_file(pin: str, setup: Settings) -> bool:
+    return is_file_name(read_pin(pin, setup).dataset)
+
+
+def _without(text: str) -> str:
+    return ",".join(check_without(listed(text)))
 
 
 def take_request(key: str) -> None:

@@ -14,7 +14,7 @@ from pruning.ui.shell.text import literal
 from pruning.ui.shell.waiting import NotReady
 
 ICON = str(Path(__file__).with_name("icon.svg"))
-_STYLE = Path(__file__).with_name("style.css")
+_STYLES = [Path(__file__).with_name(name) for name in ("style.css", "streamlit.css")]
 _TURNS = threading.Semaphore(3)
 # So that three slow pages cannot hold up everyone.
 _LONGEST_WAIT_SECONDS = 20
@@ -40,7 +40,8 @@ def in_turn() -> Iterator[None]:
 def page_frame(page: str) -> Iterator[None]:
     url.begin(page)
     st.logo(ICON, size="large")
-    st.html(_STYLE)
+    for style in _STYLES:
+        st.html(style)
     screen.measure()
     notices = st.empty()
     try:

@@ -8,7 +8,7 @@ from pruning.methods.registry import METHODS
 
 # Spelled out, since importing every page for its names would slow the first one down.
 _BY_PAGE = {
-    "explore": "method step scale pins hide",
+    "explore": "method step scale pins hide without",
     "every page": "dataset library models seed selection_share label_noise reading "
     "metric test_share subset",
     "compare": "methods reference seeds colour_by savings_of",

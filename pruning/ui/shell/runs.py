@@ -14,6 +14,7 @@ from pruning.progress import Progress
 from pruning.ui.shell import example
 from pruning.ui.shell.jobs import SEARCHING
 from pruning.ui.shell.uploads import session
+from pruning.ui.shell.uploads.upload import is_file_name
 from pruning.ui.shell.waiting import Value, wait_for
 
 _CATALOGUE = Runner()
@@ -22,10 +23,11 @@ _warm = threading.Event()
 _WARM_UP_DELAY_SECONDS = 1.5
 
 
-def runner() -> Runner:
-    """What runs this visitor's settings. Take it on the page, and use it in a job."""
+def runner(settings: Settings | None = None) -> Runner:
+    """What runs these settings, or else the sidebar's. Take it on the page, and use it in a job."""
     reading = session.reading()
-    return reading.runner if reading and reading.runner else _CATALOGUE
+    is_upload = settings is None or is_file_name(settings.dataset)
+    return reading.runner if is_upload and reading and reading.runner else _CATALOGUE
 
 
 def result_of(settings: Settings) -> Result:
@@ -33,12 +35,12 @@ def result_of(settings: Settings) -> Result:
     if settings == example.SETTINGS and not _warm.is_set():
         return example.load()
     require_library(settings, settings.need)
-    return shared(key_of(settings), partial(runner().run, settings))
+    return shared(key_of(settings), partial(runner(settings).run, settings))
 
 
 def key_of(settings: Settings) -> Hashable:
     """Equal for settings that have the same result."""
-    return runner().key(settings), settings, settings.parts.method.fingerprint
+    return runner(settings).key(settings), settings, settings.parts.method.fingerprint
 
 
 def shared(key: Hashable, work: Callable[[Progress], Value]) -> Value:
@@ -57,7 +59,7 @@ def is_warm() -> bool:
 
 def require_library(settings: Settings, need: Need | str) -> None:
     """Wait for training as a job of its own, which a change of method does not disturb."""
-    mine = runner()
+    mine = runner(settings)
 
     def train(progress: Progress) -> None:
         mine.train(settings, need, progress)

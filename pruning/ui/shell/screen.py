@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pruning.charts.scripts import joined
+from pruning.charts.browser.scripts import joined
 
 _KEY = "screen"
 

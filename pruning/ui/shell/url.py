@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from pruning.charts.scripts import joined
+from pruning.charts.browser.scripts import joined
 from pruning.errors import InputError
 from pruning.parameters import as_text
 from pruning.ui.shell import link_names
@@ -49,9 +49,8 @@ def begin(page: str) -> None:
     On another `page` it is, for a link there may be clicked while an edit is on its way.
     """
     state, query = _state(), st.query_params.to_dict()
-    is_known = query in (state.published, state.uncompleted)
     may_lag = (state.edited or state.is_rerun) and page == state.page
-    if is_link := not (may_lag or is_known):
+    if is_link := has_moved() and not may_lag:
         state.uncompleted, state.edited = query, False
     state.page, state.follows_edit = page, state.edited
     state.query, state.is_rerun = query if is_link else state.published, False
@@ -104,6 +103,17 @@ def write(name: str, value: Any) -> None:
     """Change a setting. Call it from a widget's callback, or before the setting is read."""
     state = _state()
     state.texts[name], state.edited = as_text(value), True
+
+
+def complete(name: str, text: str) -> None:
+    """Say a setting in other words. This is no edit, so it adds no step of history."""
+    _state().texts[name] = text
+
+
+def has_moved() -> bool:
+    """Whether the browser's address is a new one, as after Back. A widget's callback may ask."""
+    state = _state()
+    return st.query_params.to_dict() not in (state.published, state.uncompleted)
 
 
 def forget(name: str) -> None:

@@ -28,10 +28,19 @@ def widget(
     is_stale = key not in st.session_state or repr(st.session_state[key]) != repr(value)
     # The browser remembers a choice by its label, so it must be told again when labels change.
     labels = list(map(arguments.get("format_func", str), arguments.get("options", ())))
+    if is_stale:
+        st.session_state[f"replaced in {key}"] = repr(st.session_state.get(key))
     if is_stale or st.session_state.get(f"labels of {key}") != labels:
         st.session_state[key], st.session_state[f"labels of {key}"] = value, labels
     arguments = _starting_at(make, value, arguments.get("options", ())) | arguments
-    make(key=key, on_change=lambda: on_edit(st.session_state[key]), **arguments)
+
+    def on_change() -> None:
+        # With Back, a busy browser sends the value that it has yet to replace. Nobody chose that.
+        is_old = repr(st.session_state[key]) == st.session_state.get(f"replaced in {key}")
+        if not (is_old and url.has_moved()):
+            on_edit(st.session_state[key])
+
+    make(key=key, on_change=on_change, **arguments)
 
 
 def _starting_at(make: Callable[..., Any], value: Any, options: Iterable[Any]) -> dict[str, Any]:

@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from pruning.charts.chart import Chart
-from pruning.charts.search import PANELS, SCALE, search_chart
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.export.formats import FORMATS, View
 from pruning.export.naming import file_name
 from pruning.export.notebooks import cells
 from pruning.progress import Progress
-from pruning.ui.shell import url
 from pruning.ui.shell.text import literal
 from pruning.ui.widgets.export_view import ask_for_view
 
@@ -31,13 +29,13 @@ _CONTROLS_WIDTH, _PREVIEW_WIDTH = 310, 330
 
 @st.fragment
 def show(
-    draw: Callable[[], Chart],
-    step: int | None,
+    subject: Chart | Result,
+    shown: View,
     key: str,
     source: "Result | Findings | None" = None,
     handout: Callable[[], bytes] | None = None,
 ) -> None:
-    """A fragment, so that choosing a size does not draw the page again.
+    """Offer files of what is `shown`. A fragment, so that a choice does not draw the page again.
 
     With the `source` that the chart is of, it also offers a notebook.
     """
@@ -54,20 +52,19 @@ def show(
         preview = st.container(width=_PREVIEW_WIDTH, gap="xsmall", key=f"preview-{key}")
     if not menu.open:
         return
+
+    def draw(view: View) -> Chart:
+        return view.chart_of(subject) if isinstance(subject, Result) else subject
+
     with choices:
         try:
-            view = ask_for_view(chart := draw(), step, key, isinstance(source, Result))
+            view = ask_for_view(draw(shown), shown, key, isinstance(subject, Result))
+            chart = draw(view)
         except InputError as error:
             st.error(literal(str(error)))
             return
-        if isinstance(source, Result):
-            view = replace(
-                view, scale=url.read(SCALE.name, SCALE.parse, SCALE.default, optional=True)
-            )
-            if view.search_panels != PANELS:
-                chart = search_chart(source, view.scale, view.search_panels)
-                if not view.panels:
-                    st.caption("At this size there is room for the curves alone.")
+        if isinstance(subject, Result) and not (view.panels or view.preset.holds_two_panels):
+            st.caption("At this size there is room for the curves alone.")
         wants_gif, film = _offer_formats(chart, view, key), st.empty()
         if source is not None:
             _offer_notebook(source, view, key)

@@ -15,7 +15,8 @@ from pruning.ui.widgets import controls
 _SHARED = ("preset", "heading", WIDTH.name, HEIGHT.name, FONT_SIZE.name)
 
 
-def ask_for_view(chart: Chart, step: int | None, key: str, has_panels: bool) -> View:
+def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
+    """What is `shown` on screen, at the size and with the words that the visitor chooses."""
     chosen: dict[str, Any] = {}
 
     def ask(make: Callable[..., Any], name: str, usual: Any, **look: Any) -> None:
@@ -54,7 +55,8 @@ def ask_for_view(chart: Chart, step: int | None, key: str, has_panels: bool) -> 
             format_func=str.capitalize,
             selection_mode="multi",
         )
-    if step is not None and any(trace.meta == SPOILER for trace in chart.figure.data):
+    has_spoilers = any(trace.meta == SPOILER for trace in chart.figure.data)
+    if shown.step is not None and has_spoilers and not shown.hide_later:
         words = "Leaves out the later steps and the result, so that a class can predict them."
         ask(st.checkbox, "hide_later", False, label="Hide what comes after this step", help=words)
     with st.expander("Exact size, title" + ", GIF" * bool(chart.animation), type="compact"):
@@ -81,4 +83,4 @@ def ask_for_view(chart: Chart, step: int | None, key: str, has_panels: bool) -> 
     if len(chosen.get("panels", ())) in (0, len(chart.panels)):
         chosen.pop("panels", None)
     chosen["title"] = chosen["title"].strip() or None
-    return View.of(step=None if step is None else step + 1, **chosen)
+    return View.of(**shown.arguments() | chosen, pins=shown.pins)

@@ -6,11 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from plotly.offline import get_plotlyjs_version
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 from streamlit.delta_generator import DeltaGenerator
 
-from pruning.charts import theme, web
+from pruning.charts import theme
+from pruning.charts.browser import page
+from pruning.charts.browser.scripts import joined
 from pruning.charts.chart import Chart
-from pruning.charts.scripts import joined
+from pruning.charts.narrow import for_phone
+from pruning.export.view import View
 from pruning.parameters import Number
 from pruning.ui.shell import screen, url
 from pruning.ui.shell.text import literal
@@ -20,6 +27,7 @@ if TYPE_CHECKING:
     from pruning.comparison.findings import Findings
 
 _SCRIPT = Path(__file__).with_name("figures.js")
+_PLOTLY_SCRIPT = f"plotly-{get_plotlyjs_version()}.js"
 
 
 def show(
@@ -37,13 +45,11 @@ def show(
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{literal(chart.title)}**", width="stretch")
             with st.container(width="content"):
-                export_menu.show(lambda: chart, step, key, found)
-        plot(chart, key)
-        if playback := web.playback(chart, step):
-            player = st.components.v2.component("player", js=joined(_SCRIPT), css=web.PLAYER_CSS)
-            on_settle = partial(_note_step, f"player-{key}", step_name)
-            data = playback | {"box": box, "words": f"words-{key}"}
-            player(key=f"player-{key}", data=data, on_settled_change=on_settle)
+                export_menu.show(chart, View(step), key, found)
+        if chart.animation:
+            _play(chart, key, step, step_name)
+        else:
+            plot(chart, key)
     return step
 
 
@@ -56,13 +62,37 @@ def show_words(place: DeltaGenerator, key: str, now: str, by_step: Sequence[str]
 
 def plot(chart: Chart, key: str) -> None:
     """The figure alone, laid out for the visitor's screen."""
-    figure, key = web.tagged_figure(chart, screen.is_narrow()), f"plot-{key}"
+    figure, key = for_phone(chart) if screen.is_narrow() else chart.figure, f"plot-{key}"
     st.plotly_chart(figure, theme=None, config=theme.PLOTLY_CONFIG, key=key, alt=chart.title)
+
+
+def _play(chart: Chart, key: str, step: int | None, step_name: str) -> None:
+    """The player draws the figure itself, with Plotly's script from this server."""
+    # Plotly puts its styles in the page's head, from which they would not reach a shadow root.
+    player = st.components.v2.component(
+        "player", js=joined(_SCRIPT), css=page.PLAYER_CSS, isolate_styles=False
+    )
+    data = {"script": _PLOTLY_SCRIPT, "title": chart.title, "words": f"words-{key}"}
+    player(
+        key=f"player-{key}",
+        data=data | {"playback": page.playback(chart, step, screen.is_narrow())},
+        on_settled_change=partial(_note_step, f"player-{key}", step_name),
+    )
+
+
+def plotly_route() -> Route:
+    """Serves Plotly's script beside the pages, wherever those are."""
+
+    def send(_: Request) -> Response:
+        headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000"}
+        return Response(page.packed_plotly(), headers=headers, media_type="text/javascript")
+
+    return Route("/{folder:path}" + _PLOTLY_SCRIPT, send)
 
 
 def _resting_step(chart: Chart, name: str) -> int | None:
     """The step in the URL, which counts from 1. A step of another chart means nothing here."""
-    url.tie(name, web.chart_id(chart), f"chart of {name}")
+    url.tie(name, page.chart_id(chart), f"chart of {name}")
     if chart.animation is None:
         return None
     steps = Number(name, "Step", "", None, 1, len(chart.animation.labels), 1)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from pruning.charts.record import SearchRecord
+from pruning.charts.run.record import SearchRecord
 from pruning.parameters import Choice
 from pruning.round_numbers import round_numbers, round_step
 

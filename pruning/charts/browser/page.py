@@ -7,16 +7,14 @@ import html
 from functools import cache
 from pathlib import Path
 from string import Template
-from typing import Any
 
-import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from pruning.charts import theme
+from pruning.charts.browser.scripts import joined
 from pruning.charts.chart import Chart
 from pruning.charts.narrow import for_phone
-from pruning.charts.scripts import joined
 
 PLAYER_CSS = Path(__file__).with_name("player.css").read_text(encoding="utf-8")
 
@@ -43,58 +41,46 @@ const library = document.createElement("script");
 library.textContent = await new Response(unpacked).text();
 document.head.append(library);
 $player
-const { figure, config, playback } = $payload;
-const graph = document.getElementById("chart");
-Plotly.newPlot(graph, figure.data, figure.layout, config);
-if (playback) new GraphPlayer(document.body, () => graph).load(playback);
+new GraphPlayer(document.getElementById("chart"), Plotly).load($payload);
 </script>
 </html>
 """)
 
 
 def chart_id(chart: Chart) -> str:
-    """Tells a player whether the graph on the page is already that of its own chart."""
+    """Tells one chart from another, as a step of one means nothing in the next."""
     return hashlib.sha256(f"{chart.name}{chart.title}{chart.caption}".encode()).hexdigest()[:12]
 
 
-def tagged_figure(chart: Chart, for_a_phone: bool = False) -> go.Figure:
-    """A still figure has no player to look for it, and is left alone for threads to share."""
-    figure = for_phone(chart) if for_a_phone else chart.figure
-    return figure.update_layout(meta={"id": chart_id(chart)}) if chart.animation else figure
-
-
-def playback(chart: Chart, step: int | None) -> dict[str, Any] | None:
-    """The argument of the player's `load`, if the chart is animated."""
-    if (animation := chart.animation) is None:
-        return None
-    moving = {trace: ["x"] for trace in animation.growing}
-    for trace, changes in animation.changes.items():
+def playback(chart: Chart, step: int | None, for_a_phone: bool = False) -> str:
+    """The argument of the player's `load`, as JSON that cannot close a script element."""
+    figure, animation = for_phone(chart) if for_a_phone else chart.figure, chart.animation
+    moving = {trace: ["x"] for trace in animation.growing} if animation else {}
+    for trace, changes in animation.changes.items() if animation else ():
         moving.setdefault(trace, []).extend(changes)
     finished = {
         trace: {name: chart.figure.data[trace][name] for name in names}
         for trace, names in moving.items()
     }
-    return {"id": chart_id(chart), "animation": vars(animation), "finished": finished, "step": step}
+    drawing = {"id": chart_id(chart), "figure": figure.to_dict(), "config": theme.PLOTLY_CONFIG}
+    playing = {"animation": animation and vars(animation), "finished": finished, "step": step}
+    return to_json_plotly(drawing | playing)
 
 
 def html_page(chart: Chart, step: int | None = None, heading: bool = True) -> str:
     """One file that needs no network, opened at `step`."""
-    figure, config = tagged_figure(chart).to_dict(), theme.PLOTLY_CONFIG
-    # Plotly's encoder escapes <, > and /, so no text can close the script element.
-    payload = to_json_plotly(
-        {"figure": figure, "config": config, "playback": playback(chart, step)}
-    )
     title, caption = html.escape(chart.title), html.escape(chart.caption)
     return _PAGE.substitute(
         title=title,
         heading=f"<h1>{title}</h1>\n<p>{caption}</p>" if heading else "",
         css=PLAYER_CSS,
-        plotly=_packed_plotly(),
+        plotly=base64.b64encode(packed_plotly()).decode(),
         player=joined(Path(__file__).with_name("graph_player.js")),
-        payload=payload,
+        payload=playback(chart, step),
     )
 
 
 @cache
-def _packed_plotly() -> str:
-    return base64.b64encode(gzip.compress(get_plotlyjs().encode(), 6, mtime=0)).decode()
+def packed_plotly() -> bytes:
+    """The script that comes with Plotly, compressed with gzip."""
+    return gzip.compress(get_plotlyjs().encode(), 6, mtime=0)

@@ -1,0 +1,1 @@
+"""Charts in a browser: the player, and a page that holds one."""

@@ -1,0 +1,1 @@
+"""Charts of one run: its search, its models and their vote."""
