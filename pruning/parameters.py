@@ -49,6 +49,18 @@ class Choice(Parameter):
 
 
 @dataclass(frozen=True)
+class Switch(Choice):
+    """True or false."""
+
+    labels: Mapping[str, str] = field(
+        default_factory=lambda: {"False": "No", "True": "Yes"}, hash=False
+    )
+
+    def check(self, value: Any) -> Any:
+        return super().check(str(value).capitalize()) == "True"
+
+
+@dataclass(frozen=True)
 class Number(Parameter):
     """A number from `low` to `high`, whole if `step` is an int. A default of None is automatic."""
 
@@ -145,6 +157,35 @@ SUBSET = Number(
     MODELS.high,
     1,
 )
+TRAIN_ROWS = Number(
+    "train_rows",
+    "Training rows",
+    "How many rows are drawn for the models to learn from.",
+    200,
+    10,
+    20_000,
+    10,
+)
+SELECTION_ROWS = Number(
+    "selection_rows",
+    "Selection rows",
+    "How many rows are drawn to choose models by.",
+    200,
+    4,
+    20_000,
+    10,
+)
+OVERLAP = Number(
+    "overlap",
+    "Overlap",
+    "How much the classes mix: at 0 a perfect classifier exists.",
+    0.2,
+    0.0,
+    1.0,
+    0.05,
+)
+# Generated data is drawn in the numbers that are asked for, and any other is split by shares.
+OF_A_DRAW, OF_A_SPLIT = (TRAIN_ROWS, SELECTION_ROWS, OVERLAP), (SELECTION_SHARE, TEST_SHARE)
 # Stands for the library where a user's table holds the predictions, and nothing is trained.
 GIVEN = "given"
 # What links and tables of runs call their own parts, and so a user's option cannot be called.

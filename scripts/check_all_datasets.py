@@ -24,6 +24,6 @@ def check(dataset: str, library: str) -> str:
 
 if __name__ == "__main__":
     warnings.simplefilter("error")
-    for name in sys.argv[1:] or [name for name, entry in catalogue().items() if entry.bundled]:
+    for name in sys.argv[1:] or [name for name, entry in catalogue().items() if entry.file]:
         for kind in ("heterogeneous", "homogeneous"):
             print(check(name, kind), flush=True)

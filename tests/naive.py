@@ -22,6 +22,12 @@ def hits(predictions, y):
     return int((vote(predictions) == y).sum())
 
 
+def priced(only_model, both_right, only_ensemble, both_wrong, focus, nt, nf):
+    prices = [Fraction(str(p)) for p in (only_model, both_right, only_ensemble, both_wrong)]
+    shares = [Fraction(count, nt + nf) if focus else 1 for count in (nt, nf, nf, nt)]
+    return [price * share for price, share in zip(prices, shares, strict=True)]
+
+
 def case_score(measure, candidate, members, y):
     total = Fraction(0)
     for example, ensemble_right in enumerate(vote(members) == y):
@@ -31,7 +37,7 @@ def case_score(measure, candidate, members, y):
             "com": (1, 0, 0, 0),
             "con": (2, 1, 0, -2),
             "fsd": [Fraction(count, len(members)) for count in (nt, nf, -nf, -nt)],
-        }[measure]
+        }.get(measure) or priced(*measure, nt, nf)
         if candidate[example] == y[example]:
             total += both_right if ensemble_right else only_model
         else:

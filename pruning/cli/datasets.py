@@ -14,5 +14,5 @@ def datasets() -> None:
     table = Table(Column("Dataset", no_wrap=True), *counts, "About", box=None)
     for name, entry in catalogue().items():
         sizes = (f"{count:,}" for count in (entry.rows, entry.features, entry.classes))
-        table.add_row(name, *sizes, entry.description + " From OpenML." * (not entry.bundled))
+        table.add_row(name, *sizes, entry.about)
     PlainConsole().print(table)

@@ -18,7 +18,18 @@ from pruning.experiment.settings import Settings
 from pruning.library.registry import LIBRARY
 from pruning.methods.method import Method
 from pruning.methods.registry import find_method
-from pruning.parameters import LABEL_NOISE, MODELS, SEED, SELECTION_SHARE, TEST_SHARE
+from pruning.parameters import (
+    LABEL_NOISE,
+    MODELS,
+    OF_A_DRAW,
+    OVERLAP,
+    SEED,
+    SELECTION_ROWS,
+    SELECTION_SHARE,
+    TEST_SHARE,
+    TRAIN_ROWS,
+    Number,
+)
 from pruning.progress import Progress
 from pruning.search.metrics import METRIC
 from pruning.terminal import tell
@@ -26,9 +37,13 @@ from pruning.terminal import tell
 _METHOD_HELP = "Such as FSFSD, BTCON, EPRL or BEST; `pruning methods` lists them all."
 _OPTION_HELP = "An option of the method, such as size=7 or periods=3. Repeatable."
 _METRIC_HELP = f"{METRIC.help} One of: {', '.join(METRIC.labels)}."
-_FOR_TRAINING = (LIBRARY, SELECTION_SHARE, LABEL_NOISE, TEST_SHARE)
+_FOR_TRAINING = (LIBRARY, SELECTION_SHARE, LABEL_NOISE, TEST_SHARE, *OF_A_DRAW)
 
 Models = Annotated[int | None, Option(help=MODELS.help, show_default="the library's own")]
+
+
+def _for_generated(parameter: Number) -> Any:
+    return Option(help=f"For generated data. {parameter.help}", show_default=str(parameter.default))
 
 
 @dataclass
@@ -41,6 +56,9 @@ class RunFlags:
     selection_share: Annotated[float, Option(help=SELECTION_SHARE.help)] = SELECTION_SHARE.default
     label_noise: Annotated[float, Option(help=LABEL_NOISE.help)] = LABEL_NOISE.default
     test_share: Annotated[float, Option(help=TEST_SHARE.help)] = TEST_SHARE.default
+    train_rows: Annotated[int | None, _for_generated(TRAIN_ROWS)] = None
+    selection_rows: Annotated[int | None, _for_generated(SELECTION_ROWS)] = None
+    overlap: Annotated[float | None, _for_generated(OVERLAP)] = None
     metric: Annotated[str, Option(metavar="NAME", help=_METRIC_HELP)] = METRIC.default
     plugins: Plugins = None
 
@@ -53,7 +71,9 @@ class RunFlags:
         experiment: BaseExperiment
         if not isinstance(data, Predictions):
             experiment = Experiment(data, models=self.models, seed=self.seed, **training)
-        elif changed := [p.name for p in _FOR_TRAINING if training[p.name] != p.default]:
+        elif changed := [
+            p.name for p in _FOR_TRAINING if training[p.name] not in (p.default, None)
+        ]:
             flag = changed[0].replace("_", "-")
             raise InputError(f"--{flag} is for training, and predictions need none. Leave it out.")
         else:

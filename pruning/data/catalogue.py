@@ -20,6 +20,18 @@ if TYPE_CHECKING:
 FOLDER = APP_ROOT / "datasets"
 MANIFEST_FORMAT = 1
 REINSTALL = "Reinstall the package or, in a checkout, run `git restore datasets`."
+SAMPLE_ROWS = 1000
+# The features, classes and description of each dataset that generated.py draws.
+GENERATED = {
+    "rings": (2, 2, "A disc of one class inside a ring of the other."),
+    "xor": (2, 2, "Four squares, with each class in two opposite corners."),
+    "wave": (2, 2, "Two classes on either side of a wavy border."),
+    "moons": (2, 2, "Two half moons that reach into each other."),
+    "waveform": (21, 3, "Noisy mixtures of two of three triangular waves."),
+}
+_CREDITS = {
+    "waveform": "After Breiman, Friedman, Olshen and Stone, Classification and Regression Trees"
+}
 
 
 @dataclass(frozen=True)
@@ -47,9 +59,20 @@ class Entry:
         """Whether it loads with no network."""
         return self.openml_id is None
 
+    @property
+    def about(self) -> str:
+        """The description, and where the rows come from if they are not in a bundled file."""
+        origin = " Generated." if self.is_generated else "" if self.bundled else " From OpenML."
+        return self.description + origin
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether each seed draws new rows. Its `rows` are then those of a sample."""
+        return self.name in GENERATED
+
 
 def catalogue() -> dict[str, Entry]:
-    """Every dataset by name: the bundled ones first, then those on OpenML."""
+    """Every dataset by name: the bundled ones, those on OpenML, and the generated ones."""
     return {entry.name: entry for entry in _entries()}
 
 
@@ -59,7 +82,8 @@ def load_dataset(name: str) -> Dataset:
     Parameters
     ----------
     name : str
-        Such as "credit-g". A dataset that is not bundled is downloaded once, from OpenML.
+        Such as "credit-g". A dataset that is not bundled is downloaded once, from OpenML. Of
+        a generated one, such as "rings", this is a sample; an experiment on it draws its own rows.
 
     Returns
     -------
@@ -78,6 +102,10 @@ def load_dataset(name: str) -> Dataset:
 
 @cache
 def _load(entry: Entry) -> Dataset:
+    if entry.is_generated:
+        from pruning.data.generated import sample
+
+        return sample(entry.name)
     if entry.bundled:
         from pruning.data.bundled import load_bundled
 
@@ -94,6 +122,12 @@ def _entries() -> tuple[Entry, ...]:
         manifest = json.loads(path.read_bytes())
         if manifest["format"] != MANIFEST_FORMAT:
             raise ValueError(f"format {manifest['format']} is not format {MANIFEST_FORMAT}")
-        return tuple(Entry(name, **about) for name, about in manifest["datasets"].items())
+        stored = [Entry(name, **about) for name, about in manifest["datasets"].items()]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"The list of datasets, {path}, is unreadable. {REINSTALL}") from error
+    terms = "Each seed draws new rows"
+    generated = [
+        Entry(name, SAMPLE_ROWS, *about, _CREDITS.get(name, "Generated"), terms, "")
+        for name, about in GENERATED.items()
+    ]
+    return *stored, *generated

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pruning.data.catalogue import load_dataset
+from pruning.data.generated import is_sample
 from pruning.data.predictions import Predictions
 from pruning.errors import InputError, unknown
 from pruning.experiment.result import Result
@@ -20,7 +21,15 @@ from pruning.library.members import TrainedLibrary
 from pruning.library.need import Need
 from pruning.library.registry import LIBRARY, find_library
 from pruning.methods.method import Method
-from pruning.parameters import GIVEN, LABEL_NOISE, MODELS, SEED, SELECTION_SHARE, TEST_SHARE
+from pruning.parameters import (
+    GIVEN,
+    LABEL_NOISE,
+    MODELS,
+    OF_A_DRAW,
+    SEED,
+    SELECTION_SHARE,
+    TEST_SHARE,
+)
 from pruning.progress import Progress
 from pruning.search.metrics import METRIC, Metric
 
@@ -94,7 +103,7 @@ class Experiment(BaseExperiment):
     data : Dataset or str
         A dataset, or the name of one in the catalogue. Later edits to it change nothing here.
     library : str, Library, list or dict, default="heterogeneous"
-        "heterogeneous", "homogeneous", "mixed" or "modern", or classifiers of your own.
+        "heterogeneous", "homogeneous", "mixed", "modern" or "small", or classifiers of your own.
     models : int, optional
         The size of the library: by default 200, 250 for the mixed one, and all of any other.
     seed : int
@@ -105,6 +114,11 @@ class Experiment(BaseExperiment):
         The share of training and selection rows that are given a wrong label.
     subset : int, optional
         Use only so many of the models, drawn by the seed. A larger subset holds a smaller one.
+    train_rows, selection_rows : int, default=200
+        For generated data, in place of the shares. More rows extend the same draw, and the test
+        set always has 5,000.
+    overlap : float, default=0.2
+        For generated data: how much the classes mix, from 0 to 1.
     cache : bool
         If false, predictions are kept by this object alone: not shared, and never on disk.
 
@@ -126,12 +140,20 @@ class Experiment(BaseExperiment):
         label_noise: float = LABEL_NOISE.default,
         test_share: float = TEST_SHARE.default,
         subset: int | None = None,
+        train_rows: int | None = None,
+        selection_rows: int | None = None,
+        overlap: float | None = None,
         cache: bool = True,
     ) -> None:
         data, library = _own_dataset(data), find_library(library)
         models = library.usual_size if models is None else models
         usual = data.name, library, models, seed, selection_share, label_noise
-        settings = Settings(*usual, test_share=test_share, subset=subset)
+        own = None if is_sample(data) else data.name
+        settings = Settings(*usual, test_share=test_share, subset=subset, own_dataset=own)
+        for parameter, value in zip(OF_A_DRAW, (train_rows, selection_rows, overlap), strict=True):
+            if value is not None:
+                settings.require(parameter)
+                settings = replace(settings, **{parameter.name: parameter.check(value)})
         super().__init__(settings, Runner(data, SHARED if cache else Cache()))
         self.split = self.source.split  # type: ignore[union-attr]
 
@@ -208,7 +230,7 @@ def open_experiment(data: Any, **arguments: Any) -> BaseExperiment:
         if not arguments:
             return data
         own = data.settings.experiment_arguments | {"cache": data.runner.cache is SHARED}
-        data, arguments = data.source.data, own | arguments
+        data, arguments = data.runner.data, own | arguments
     if not isinstance(data, Predictions):
         return Experiment(data, **arguments)
     if extra := arguments.keys() - {"models", "seed", "cache"}:

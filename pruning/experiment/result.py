@@ -216,7 +216,7 @@ class Result:
     @property
     def chance_band(self) -> luck.Band | None:
         """The middle 90% of the test scores of random orders of the library, at each size."""
-        vote, bands = self.baseline_vote, self.library.bands
+        vote, bands = self.baseline_vote, self.library.derived
         if (key := (self.metric.name, vote.soft, vote.strengths is None)) not in bands:
             bands[key] = luck.chance_band(self.metric, self.library.test, vote)
         return bands[key]

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from pruning.data.catalogue import catalogue, load_dataset
+from pruning.data.generated import draw
 from pruning.data.predictions import Predictions
 from pruning.errors import InputError
 from pruning.experiment.result import Result
@@ -52,9 +53,13 @@ class Runner:
     def source(self, settings: Settings) -> DatasetSource | TableSource:
         """A dataset of the catalogue may have to be downloaded for this."""
         name, s = settings.dataset, settings
+        rest = s.models, s.seed, s.selection_share, s.label_noise, s.test_share, s.subset
+        if s.is_generated:
+            how = name, s.seed, s.train_rows, s.selection_rows, s.overlap, s.label_noise
+            drawn, split = self.cache.get(how, lambda: draw(*how), Progress())
+            return DatasetSource(drawn, find_library(s.parts.library), *rest, split)
         data = self.data or SHARED.get(("dataset", name), lambda: load_dataset(name), Progress())
         if not isinstance(data, Predictions):
-            rest = s.models, s.seed, s.selection_share, s.label_noise, s.test_share, s.subset
             return DatasetSource(data, find_library(s.parts.library), *rest)
         if s.library != GIVEN:
             raise InputError(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from pruning.data.catalogue import GENERATED
 from pruning.errors import InputError
 from pruning.library.base import TABLE, BaseLibrary
 from pruning.library.need import Need
@@ -15,10 +16,16 @@ from pruning.parameters import (
     GIVEN,
     LABEL_NOISE,
     MODELS,
+    OF_A_DRAW,
+    OF_A_SPLIT,
+    OVERLAP,
     SEED,
+    SELECTION_ROWS,
     SELECTION_SHARE,
     SUBSET,
     TEST_SHARE,
+    TRAIN_ROWS,
+    Number,
     as_text,
 )
 from pruning.search.metrics import METRIC, METRICS, Metric
@@ -41,7 +48,8 @@ class Settings:
 
     `options` holds the method's own parameters as (name, value) pairs. The library, the method and
     the metric may be given as objects. Either way their fields hold names, and `parts` the objects,
-    so that a name is looked up once.
+    so that a name is looked up once. `own_dataset` is the name of a user's data, which is never
+    generated, whatever it is called.
     """
 
     dataset: str = "vehicle"
@@ -55,6 +63,10 @@ class Settings:
     metric: Any = METRIC.default
     test_share: float = TEST_SHARE.default
     subset: int | None = None
+    train_rows: int = TRAIN_ROWS.default
+    selection_rows: int = SELECTION_ROWS.default
+    overlap: float = OVERLAP.default
+    own_dataset: str | None = None
     parts: Parts = field(default=None, repr=False)  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
@@ -64,13 +76,60 @@ class Settings:
             parts.append(known if known and given == known.name else find(given))
             object.__setattr__(self, name, parts[-1].name)
         object.__setattr__(self, "parts", Parts(*parts))
-        for parameter in self.parts.library.parameters:
+        for parameter in self.parameters:
             object.__setattr__(self, parameter.name, parameter.check(getattr(self, parameter.name)))
+        for parameter in (*OF_A_DRAW, *OF_A_SPLIT):
+            if getattr(self, parameter.name) != parameter.default:
+                self.require(parameter)
+        if clash := [p.name for p in self.parameters if p.name in dict(self.options)]:
+            raise InputError(
+                f"{self.method} has an option called {clash[0]}, which is also a setting of "
+                f"{self.dataset}. Rename the option, or choose another dataset."
+            )
         if self.subset and self.subset > self.models:
             raise InputError(
                 f"A subset of {self.subset} models is more than the library's {self.models}. "
                 "Lower the subset, or raise the number of models."
             )
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether each seed draws new rows, so that seeds are independent."""
+        return self.dataset in GENERATED and self.dataset != self.own_dataset
+
+    @property
+    def parameters(self) -> tuple[Number, ...]:
+        """The settings that mean something for this library and this kind of data."""
+        usual = self.parts.library.parameters
+        if not self.is_generated:
+            return usual
+        return *(each for each in usual if each not in OF_A_SPLIT), *OF_A_DRAW
+
+    @property
+    def best_accuracy(self) -> float | None:
+        """The test accuracy that no classifier can expect to pass, where that is known."""
+        from pruning.data.generated import best_accuracy
+
+        return best_accuracy(self.dataset, self.overlap) if self.is_generated else None
+
+    def require(self, parameter: Number) -> None:
+        """Raise if a setting is for the other kind of data."""
+        if parameter in OF_A_DRAW and not self.is_generated:
+            raise InputError(
+                f"{parameter.name} is for generated data, and {self.dataset} has fixed rows. "
+                f"Leave it out, or choose one of: {', '.join(GENERATED)}."
+            )
+        if parameter in OF_A_SPLIT and self.is_generated:
+            raise InputError(
+                f"{parameter.name} splits a fixed set of rows, and {self.dataset} draws new ones. "
+                "Set train_rows and selection_rows instead."
+            )
+
+    def with_dataset(self, dataset: str) -> "Settings":
+        """These settings on other data, without those that mean nothing there."""
+        is_generated = dataset in GENERATED and dataset != self.own_dataset
+        unused = {each.name: each.default for each in (OF_A_SPLIT if is_generated else OF_A_DRAW)}
+        return replace(self, dataset=dataset, **unused)
 
     def with_method(self, method: str | Method, /, **options: Any) -> "Settings":
         """For this method, with a checked value for each of its options."""
@@ -105,7 +164,7 @@ class Settings:
     @property
     def library_arguments(self) -> dict[str, Any]:
         """The arguments of `Experiment`: what, beside the data, decides the trained models."""
-        values = {p.name: getattr(self, p.name) for p in self.parts.library.parameters}
+        values = {p.name: getattr(self, p.name) for p in self.parameters}
         return _without_rare({} if self.library == GIVEN else {"library": self.library}, values)
 
     @property
@@ -127,7 +186,7 @@ class Settings:
         """The data and the library in words, for a caption."""
         size = f"{self.models}, {self.subset} drawn" if self.subset else self.models
         parts = [self.dataset, f"{self.library} library of {size}", f"seed {self.seed}"]
-        for parameter in (SELECTION_SHARE, TEST_SHARE, LABEL_NOISE):
+        for parameter in (*OF_A_SPLIT, *OF_A_DRAW, LABEL_NOISE):
             if (value := getattr(self, parameter.name)) != parameter.default:
                 parts.append(f"{parameter.label.lower()} {value:g}")
         return " · ".join(parts)

@@ -64,7 +64,7 @@ def deciding_measure(move: Move) -> Measure | None:
     # A nested search starts by a rule of its own, and bags each hold a contest of their own.
     if move.model is None or (move.is_start and method.direction) or options.get(BAGS.name, 1) > 1:
         return None
-    return method.measure_under(options)
+    return None if move.is_by_hand else method.measure_under(options)
 
 
 def contest_of(move: Move) -> Contest | None:
@@ -83,6 +83,7 @@ def contest_of(move: Move) -> Contest | None:
         return contest if contest.ranked[0] == winner else None
     if (
         move.is_start
+        and not move.is_by_hand
         and move.result.selection.axis == "size"
         and winner == predictions.hits.argmax()
     ):
@@ -92,11 +93,12 @@ def contest_of(move: Move) -> Contest | None:
 
 
 def contest_by_cases(move: Move, measure: Measure) -> Contest:
-    """The same contest for a nested search by a measure with `cases`, without compiled code."""
-    assert measure.cases is not None
+    """The same contest for a nested search by a price list, without compiled code."""
+    prices = measure.prices_under(dict(move.result.settings.options))
+    assert prices is not None
     assert move.model is not None
-    points = move.earnings(measure.cases, move.cases(move.result.library.evaluation.votes)).sum(1)
-    scores = points / (move.before.sum() if measure.per_member else 1)
+    points = move.earnings(prices.cases, move.cases(move.result.library.evaluation.votes)).sum(1)
+    scores = points / (move.before.sum() if prices.focus else 1)
     scores[(move.before > 0) != move.is_removal] = np.nan
     return Contest(move, move.model, scores, np.flatnonzero(scores == scores[move.model]), measure)
 

@@ -8,16 +8,16 @@ import numpy as np
 
 from pruning.experiment.result import Result
 from pruning.library.members import TrainedLibrary
+from pruning.methods.hand import HAND, PICKED
 from pruning.search.measures.measure import Cases
 from pruning.search.predictions import PredictionMatrix
 from pruning.search.voting import Vote, vote
 
 
 def model_name(library: TrainedLibrary, model: int) -> str:
-    """A name that no other model of the library has."""
-    return (
-        f"{library.members[model].family_label} no. {model} ({library.members[model].description})"
-    )
+    """Its short name, with its parameters unless that name is all there is to them."""
+    name, description = library.names[model], library.members[model].description
+    return name if name == description else f"{name} ({description})"
 
 
 class VoteChange(NamedTuple):
@@ -58,6 +58,11 @@ class Move:
     @property
     def is_start(self) -> bool:
         return self.step == 0
+
+    @property
+    def is_by_hand(self) -> bool:
+        picked = dict(self.result.settings.options).get(PICKED.name) or ()
+        return self.result.method is HAND and self.step < len(picked)
 
     @property
     def ensemble(self) -> np.ndarray:
@@ -124,7 +129,7 @@ class Move:
     def case_points(self, model: int, rule: Cases) -> np.ndarray:
         """What a model earns in each of the four cases."""
         cases = self.cases(self.result.library.evaluation.votes[model])
-        return np.bincount(cases, self.earnings(rule, cases), minlength=4).astype(int)
+        return np.bincount(cases, self.earnings(rule, cases), minlength=4)
 
     def _effect(self, predictions: PredictionMatrix) -> VoteChange:
         combiner = self.result.selection.combiner

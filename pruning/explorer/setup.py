@@ -52,7 +52,7 @@ class Setup:
             is_usual = new.name != old.name and values[MODELS.name] == old.usual_size
             models = new.usual_size if is_usual else min(values[MODELS.name], new.most_models)
             values |= {LIBRARY.name: new, MODELS.name: models}
-        return replace(settings, **values)
+        return replace(settings.with_dataset(values.get("dataset", settings.dataset)), **values)
 
     def adopt(self, result: Result, progress: Progress) -> None:
         """Raise unless the controls could have led to this result."""

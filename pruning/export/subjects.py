@@ -62,7 +62,7 @@ def data_files(dataset: str, origin: Origin | None) -> tuple[Path, ...]:
     if origin:
         return tuple(origin.paths)
     entry = catalogue().get(dataset)
-    return (FOLDER / entry.file,) if entry and entry.bundled else ()
+    return (FOLDER / entry.file,) if entry and entry.file else ()
 
 
 def table_of(chart: Chart) -> CaptionedTable:

@@ -20,9 +20,9 @@ _LARGEST_SHARE = 0.6
 
 
 def bytes_of(value: Any) -> int:
-    """Roughly the memory of text, of a dictionary's values, or of anything that has `nbytes`."""
-    if isinstance(value, dict):
-        return sum(map(bytes_of, value.values()))
+    """Roughly the memory of text, of anything that has `nbytes`, or of a collection of those."""
+    if isinstance(value, dict | tuple) and not hasattr(value, "nbytes"):
+        return sum(map(bytes_of, value.values() if isinstance(value, dict) else value))
     return len(value) if isinstance(value, str) else getattr(value, "nbytes", 0)
 
 

@@ -14,13 +14,16 @@ from pruning.library.cache import Cache
 from pruning.library.members import MemberPredictions, TrainedLibrary
 from pruning.library.need import Need
 from pruning.library.recipe import Recipe
-from pruning.library.source import Chosen, Fit, TrainableSource
+from pruning.library.source import Chosen, Fit, Plane, TrainableSource
 from pruning.progress import Progress
 
 if TYPE_CHECKING:
     from sklearn.pipeline import Pipeline
 
     from pruning.data.dataset import Dataset
+
+# The more models, the coarser their decision maps.
+_CELLS_OF_ALL_MAPS, _SHORTEST_SIDE, _LONGEST_SIDE = 600_000, 24, 120
 
 
 @dataclass(eq=False)
@@ -35,6 +38,7 @@ class DatasetSource(TrainableSource):
     label_noise: float
     test_share: float
     subset: int | None
+    drawn: Split | None = None  # Generated data comes with its split.
 
     def __post_init__(self) -> None:
         self.classes, self.models = self.data.classes, self.subset or self.size
@@ -43,7 +47,7 @@ class DatasetSource(TrainableSource):
     @cached_property
     def split(self) -> Split:  # type: ignore[override]
         shares = self.selection_share, self.label_noise, self.test_share
-        return split_rows(self.data.codes, self.seed, *shares)
+        return self.drawn or split_rows(self.data.codes, self.seed, *shares)
 
     def library(self, need: Need, cache: Cache, progress: Progress) -> TrainedLibrary:
         def make() -> TrainedLibrary:
@@ -67,6 +71,26 @@ class DatasetSource(TrainableSource):
 
         recipes = [self.recipe(fit) for fit in self.final_fits(need)]
         return refit(recipes, chosen.members, chosen.weights, chosen.combiner, progress)
+
+    def plane(self, need: Need, library: TrainedLibrary, progress: Progress) -> Plane | None:
+        if list(self.data.kinds.values()) != ["numeric", "numeric"]:
+            return None
+        from pruning.library.training import train  # Late, because scikit-learn is slow to import.
+
+        features = self.data.features.fillna(self.data.features.mean()).fillna(0)
+        low, high = np.quantile(features, [0.002, 0.998], axis=0)
+        margin = np.where(high > low, 0.05 * (high - low), 1)
+        low, high = low - margin, high + margin
+        side = int(np.clip((_CELLS_OF_ALL_MAPS / self.size) ** 0.5, _SHORTEST_SIDE, _LONGEST_SIDE))
+        across, up = (low + np.outer(np.arange(side) + 0.5, high - low) / side).T
+        cells = np.dstack(np.meshgrid(across, up[::-1])).reshape(-1, 2)
+        # Training is deterministic, so these are the models that made the library's predictions.
+        recipes = [replace(self.recipe(fit), points=cells) for fit in self.final_fits(need)]
+        maps = [train(each, progress, " for their maps").only(library.members) for each in recipes]
+        rows = np.hstack([fit.held_out for fit in self.fits(need)])[: library.evaluation.examples]
+        points = features.to_numpy()[rows].clip(low, high)
+        names = str(features.columns[0]), str(features.columns[1])
+        return Plane(names, np.array([low, high]), points, side, MemberPredictions.averaged(maps))
 
     def recipe(self, fit: Fit | None = None) -> Recipe:
         """By default, that of the models which a selection set chooses from."""
@@ -95,5 +119,6 @@ class DatasetSource(TrainableSource):
             self.selection_share,
             self.label_noise,
             self.test_share,
+            self.drawn and len(self.drawn.training),
             need,
         )

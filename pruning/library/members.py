@@ -29,6 +29,7 @@ FAMILIES = {
 MOST_GROUPS = 7
 _SYMBOLS = {"gamma": "γ", "ccp_alpha": "pruning α"}
 _MOST_DEPTH_GROUPS = 5
+_LONGEST_NAME = 30
 _BYTES_A_MEMBER = 600
 
 
@@ -176,7 +177,8 @@ class TrainedLibrary:
     notes: tuple[str, ...] = ()
     fold_accuracies: np.ndarray | None = None
     seconds: float = 0.0  # Of processor time, in training.
-    bands: dict[Any, Any] = field(default_factory=dict, init=False)  # Results' chance bands.
+    # What results have worked out from it and share: chance bands and decision maps.
+    derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def only(self, models: np.ndarray) -> "TrainedLibrary":
         folds = None if self.fold_accuracies is None else self.fold_accuracies[models]
@@ -191,7 +193,20 @@ class TrainedLibrary:
     def nbytes(self) -> int:
         """With the tables that searches have derived from the predictions."""
         held = [*vars(self.evaluation).copy().values(), *vars(self.test).copy().values()]
-        return sum(value.nbytes for value in held if isinstance(value, np.ndarray))
+        held += [getattr(each, "maps", None) for each in self.derived.copy().values()]
+        return sum(getattr(value, "nbytes", 0) for value in held)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A short name for each model: the one that its owner gave it, or its family and position."""
+        given = [
+            member.parameters["kind"] if member.parameters.keys() == {"kind"} else None
+            for member in self.members
+        ]
+        return [
+            name if name and len(name) <= _LONGEST_NAME else f"{member.family_label} {position}"
+            for position, (name, member) in enumerate(zip(given, self.members, strict=True))
+        ]
 
     @property
     def is_all_trees(self) -> bool:

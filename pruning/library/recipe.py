@@ -31,6 +31,7 @@ class Recipe:
     library: BaseLibrary
     members: tuple[Member, ...]
     seed: int
+    points: np.ndarray | None = None  # Raw features to predict in place of the query rows.
 
     @cached_property
     def key(self) -> str:

@@ -14,11 +14,12 @@ class _Libraries(Registry[BaseLibrary]):
         return InputError(f"{super()._unknown(given)} {self.IF_OWN}")
 
 
-LIBRARIES = _Libraries("library", BaseLibrary, __package__, ["grids", "modern"])
+LIBRARIES = _Libraries("library", BaseLibrary, __package__, ["grids", "modern", "small"])
 LIBRARY = LIBRARIES.choice(
     "Library",
     "Heterogeneous has five kinds of model, homogeneous only bagged trees, mixed adds "
-    "ensembles and rules to the five, and modern has 60 well-set models of today.",
+    "ensembles and rules to the five, modern has 60 well-set models of today, and small has 24 "
+    "simple ones that each learn from a dozen rows.",
     "heterogeneous",
     lambda library: library.label,
 )

@@ -24,6 +24,19 @@ class Chosen(NamedTuple):
     combiner: Combiner
 
 
+class Plane(NamedTuple):
+    """Data of two numeric features, with what each model says in each cell of a square grid.
+
+    The cells run along the first feature, in rows from the top down.
+    """
+
+    features: tuple[str, str]
+    bounds: np.ndarray  # The lowest and the highest corner.
+    points: np.ndarray  # Of the evaluation examples, within the bounds.
+    side: int
+    maps: MemberPredictions
+
+
 class Source(ABC):
     """It holds no predictions itself, so a result may keep it to refit its members."""
 
@@ -45,6 +58,10 @@ class Source(ABC):
     def is_trained(self, need: Need, cache: Cache) -> bool:
         """Whether `library` would train nothing."""
         return True
+
+    def plane(self, need: Need, library: TrainedLibrary, progress: Progress) -> Plane | None:
+        """The decision maps of its `library`, if the data has just two numeric features."""
+        return None
 
 
 class Fit(NamedTuple):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import sklearn
 from sklearn.compose import ColumnTransformer
 
@@ -44,6 +45,9 @@ def encode_problem(recipe: Recipe, progress: Progress) -> tuple[Problem, ColumnT
     encoder = make_encoder(data).fit(data.features.iloc[recipe.training_rows])
     encoded = np.ascontiguousarray(encoder.transform(data.features), dtype=float)
     rows, queries = encoded[recipe.training_rows], encoded[recipe.query_rows]
+    if recipe.points is not None:
+        points = pd.DataFrame(recipe.points, columns=data.features.columns)
+        queries = np.ascontiguousarray(encoder.transform(points), dtype=float)
     affordable = len(recipe.members) * len(queries) * len(data.classes) <= MOST_PROBABILITIES
     labels = recipe.training_labels, data.classes
     return Problem(rows, *labels, queries, recipe.seed, progress, affordable), encoder

@@ -19,6 +19,7 @@ _FILES = [
     "thinning",
     "exhaustive",
     "later",
+    "hand",
 ]
 # The EPRL paper's name for forward selection.
 ALIASES = {"FS": "FSACC"}

@@ -64,6 +64,7 @@ def greedy(
     o: float = MARGIN_TARGET.default,
     costs: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
+    **prices: float,
 ) -> GreedySearch:
     """Choose the models that vote best together, one at a time.
 
@@ -94,6 +95,8 @@ def greedy(
         For "ben": the cost of each predicted class (column) for each true class (row).
     sample_weight : array-like of shape (examples,), optional
         How much each example counts. Whole numbers equal repeated examples.
+    **prices
+        For "pri": `only_model`, `both_right`, `only_ensemble`, `both_wrong` and `focus`.
 
     Returns
     -------
@@ -116,7 +119,10 @@ def greedy(
     encoded = encode_predictions(predictions, y, labels_only=labels_only)
     if (weights := check_weights(sample_weight, encoded.examples)) is not None:
         encoded = replace(encoded, weights=as_counts(weights))
-    return search(encoded, direction, row, size, voting, o=MARGIN_TARGET.check(o), costs=costs)
+    if strange := prices.keys() - {parameter.name for parameter in row.parameters}:
+        raise TypeError(f"greedy() with this measure takes no argument {min(strange)!r}")
+    options: dict[str, Any] = {"o": MARGIN_TARGET.check(o), "costs": costs, **prices}
+    return search(encoded, direction, row, size, voting, **options)
 
 
 def search(
@@ -137,11 +143,11 @@ def search(
     # Going forward, every measure starts from the most accurate model.
     first = predictions.hits.argmax()
     inside = predictions.best_alone if move > 0 else np.ones(predictions.models, dtype=bool)
-    # The compiled search counts in whole votes, and in hundredths of a margin.
-    target = scorer.options.get(MARGIN_TARGET.name, 0)
-    is_whole = predictions.weights is None and round(target, 2) == target
-    if measure.rule is not None and vote.is_plurality and is_whole:
-        goal = scoring.make_goal(measure.rule, measure.cases, move, **scorer.options)
+    # The compiled search counts in whole votes, and in hundredths of a margin or a price.
+    target, prices = scorer.options.get(MARGIN_TARGET.name, 0), measure.prices_under(options)
+    is_whole = all(round(number, 2) == number for number in (target, *(prices or ())))
+    if measure.rule is not None and vote.is_plurality and is_whole and predictions.weights is None:
+        goal = scoring.make_goal(measure.rule, prices, move, target)
         moved, curve = _compiled_search(predictions, inside, goal, progress)
         scores = peaks = curve
     else:
@@ -157,6 +163,19 @@ def search(
         ranking = np.append(inside.argmax(), moved[::-1])
     size = choose_size(size, peaks[::move], direction)
     return GreedySearch(ranking, curve[::move], scores[::move], size)
+
+
+def extended(
+    predictions: PredictionMatrix,
+    start: list[int],
+    measure: Measure,
+    vote: Vote,
+    progress: Progress,
+) -> list[int]:
+    """The ranking of a forward search that begins with the models of `start`."""
+    ensemble = Ensemble(predictions, vote, np.isin(np.arange(predictions.models), start))
+    moved, _, _ = _general_search(ensemble, Scorer.of(measure), 1, progress)
+    return [*start, *moved.tolist()]
 
 
 def candidate_scores(
@@ -204,7 +223,7 @@ def _general_search(
     ensemble: Ensemble, scorer: Scorer, move: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The same for any measure, vote and weights, with a performance measure's utilities."""
-    models = ensemble.predictions.models
+    models = len(_candidates(ensemble, move)) + (move > 0)
     moved, (curve, utilities) = np.empty(models, dtype=np.int64), np.zeros((2, models))
     curve[0] = ensemble.accuracy
     if scorer.measure.performance:

@@ -13,7 +13,7 @@ import numpy as np
 
 from pruning.jit import kernel
 from pruning.search.bits import WORD, count_bits, list_bits, where_equal
-from pruning.search.measures import Cases, Rule
+from pruning.search.measures import Cases, Prices, Rule
 from pruning.search.predictions import PredictionMatrix
 from pruning.search.tally import Tally, cast, empty_tally, recount
 
@@ -48,8 +48,10 @@ class Board(NamedTuple):
     pending: np.ndarray
 
 
-def make_goal(rule: Rule, cases: Cases | None, move: int, o: float = 0.0) -> Goal:
-    return Goal(int(rule), np.array(cases or Cases(), dtype=np.int32), round(100 * o), move)
+def make_goal(rule: Rule, prices: Prices | None, move: int, o: float = 0.0) -> Goal:
+    points = np.round(100 * np.array(prices.cases if prices else Cases())).astype(np.int32)
+    # Only the proportions of prices matter, and small changes are the quickest to apply.
+    return Goal(int(rule), points // (np.gcd.reduce(points.ravel()) or 1), round(100 * o), move)
 
 
 def make_board(predictions: PredictionMatrix, inside: np.ndarray) -> Board:

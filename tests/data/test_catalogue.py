@@ -8,12 +8,12 @@ from pruning.data import bundled
 from pruning.data.catalogue import catalogue, load_dataset
 from pruning.errors import InputError
 
-BUNDLED = [entry for entry in catalogue().values() if entry.bundled]
+BUNDLED = [entry for entry in catalogue().values() if entry.file]
 
 
 def test_lists_every_dataset_with_its_credit():
     entries = catalogue().values()
-    assert (len(entries), len(BUNDLED)) == (31, 24)
+    assert (len(entries), len(BUNDLED)) == (36, 24)
     assert all(entry.description and entry.credit and entry.terms for entry in entries)
 
 

@@ -56,9 +56,9 @@ def test_the_scores_shown_are_those_that_the_search_used(experiment, name, optio
         contest = contest_of(move)
         score, measure, guide = contest.scores[move.model], contest.measure, result.selection.guide
         assert contest.ranked[0] == move.model
-        if measure.cases:
-            points = move.case_points(move.model, measure.cases).sum()
-            assert score == pytest.approx(points / (move.before.sum() if measure.per_member else 1))
+        if prices := measure.prices_under(options):
+            points = move.case_points(move.model, prices.cases).sum()
+            assert score == pytest.approx(points / (move.before.sum() if prices.focus else 1))
             plain = contest_by_cases(move, measure)
             np.testing.assert_equal((plain.scores, plain.tied), (contest.scores, contest.tied))
         elif measure.performance:

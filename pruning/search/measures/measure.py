@@ -1,14 +1,14 @@
 """What a row of the measure table holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pruning.errors import InputError
-from pruning.parameters import Parameter
+from pruning.parameters import Parameter, checked_values
 from pruning.search.predictions import PredictionMatrix
 
 
@@ -23,9 +23,9 @@ class Rule(IntEnum):
 class Points(NamedTuple):
     """What a model earns on an example where NT members are right and NF are wrong."""
 
-    fixed: int = 0
-    per_right: int = 0
-    per_wrong: int = 0
+    fixed: float = 0
+    per_right: float = 0
+    per_wrong: float = 0
 
 
 class Cases(NamedTuple):
@@ -35,6 +35,28 @@ class Cases(NamedTuple):
     both_right: Points = Points()
     only_ensemble_right: Points = Points()
     both_wrong: Points = Points()
+
+
+class Prices(NamedTuple):
+    """What each of the four `Cases` is worth. With `focus`, times the share of the losing side."""
+
+    only_model: float
+    both_right: float
+    only_ensemble: float
+    both_wrong: float
+    focus: bool = False
+
+    @property
+    def cases(self) -> Cases:
+        if not self.focus:
+            return Cases(*map(Points, self[:4]))
+        # Where the ensemble is wrong, the losing side is that of its right members.
+        return Cases(
+            Points(per_right=self.only_model),
+            Points(per_wrong=self.both_right),
+            Points(per_wrong=self.only_ensemble),
+            Points(per_right=self.both_wrong),
+        )
 
 
 @dataclass(frozen=True)
@@ -60,8 +82,16 @@ class Measure:
     needs_two_classes: bool = False
     parameters: tuple[Parameter, ...] = ()
     rule: Rule | None = None
-    cases: Cases | None = None
-    per_member: bool = False
+    prices: Callable[..., Prices] | None = None  # Given the options, if it is a price list.
+
+    def prices_under(self, options: Mapping[str, Any]) -> Prices | None:
+        return self.prices(**checked_values(self.parameters, options)) if self.prices else None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Ensembles saved by version 0.2 hold a price list as fixed `cases`."""
+        from pruning.search.measures import MEASURES
+
+        vars(self).update(vars(MEASURES[state["name"]]) if state.get("cases") else state)
 
     @property
     def title(self) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pruning.parameters import Number
-from pruning.search.measures.measure import Cases, Measure, Points, Rule
+from pruning.parameters import Number, Parameter
+from pruning.search.measures.measure import Measure, Prices, Rule
 
 if TYPE_CHECKING:
     from pruning.search.trial import Trial
@@ -45,28 +46,27 @@ def margin_distance(trial: Trial, o: float = MARGIN_TARGET.default) -> np.ndarra
     return np.sqrt(squares.clip(0)) / size
 
 
-def _case_points(trial: Trial, cases: Cases, per_member: bool) -> np.ndarray:
+def _case_points(prices: Callable[..., Prices], trial: Trial, /, **options: Any) -> np.ndarray:
     right, size, won = trial.ensemble.right, trial.ensemble.size, trial.ensemble.is_right
-    points = np.array(cases) @ [np.ones_like(right), right, size - right]
+    listed = prices(**options)
+    points = np.array(listed.cases) @ [np.ones_like(right), right, size - right]
     if_right, if_wrong = np.where(won, points[1], points[0]), np.where(won, points[2], points[3])
     total = trial.predictions.count(if_wrong) + trial.sum_where_right(if_right - if_wrong)
-    return total / (size if per_member else 1)
+    return total / (size if listed.focus else 1)
 
 
-def _by_cases(
+def by_prices(
     name: str,
     label: str,
     summary: str,
     formula: str,
     source: str,
-    cases: Cases,
-    per_member: bool = False,
+    prices: Callable[..., Prices],
+    parameters: tuple[Parameter, ...] = (),
 ) -> Measure:
-    score = partial(_case_points, cases=cases, per_member=per_member)
-    words = (name, label, summary, formula, source)
-    return Measure(
-        *words, score, scores_model=True, rule=Rule.CASES, cases=cases, per_member=per_member
-    )
+    """The measure that pays a model for each example by which of the four cases it is."""
+    about = name, label, summary, formula, source, partial(_case_points, prices)
+    return Measure(*about, scores_model=True, parameters=parameters, rule=Rule.CASES, prices=prices)
 
 
 STUDY_MEASURES = (
@@ -80,23 +80,23 @@ STUDY_MEASURES = (
         performance=True,
         rule=Rule.ACCURACY,
     ),
-    _by_cases(
+    by_prices(
         "com",
         "complementariness",
         "Values a model for being right where the ensemble is wrong.",
         r"\sum_i [\,h(x_i) = y_i \text{ and } S(x_i) \ne y_i\,]",
         _ORDERING_PAPER,
-        Cases(only_model_right=Points(1)),
+        partial(Prices, 1, 0, 0, 0),
     ),
-    _by_cases(
+    by_prices(
         "con",
         "concurrency",
         "Rewards being right, doubly where the ensemble is wrong, and punishes shared errors.",
         r"2\,n_{\text{only } h} + n_{\text{both right}} - 2\,n_{\text{both wrong}}",
         THINNING_PAPER,
-        Cases(Points(2), Points(1), Points(0), Points(-2)),
+        partial(Prices, 2, 1, 0, -2),
     ),
-    _by_cases(
+    by_prices(
         "fsd",
         "focused diversity",
         "Weighs each example by how close its vote is, so that near ties count most.",
@@ -104,8 +104,7 @@ STUDY_MEASURES = (
         r" - \sum_{\text{only } S} NF_i - \sum_{\text{both wrong}} NT_i\Big)",
         "Partalas, Tsoumakas and Vlahavas, "
         "Focused Ensemble Selection: A Diversity-Based Method for Greedy Ensemble Selection",
-        Cases(Points(per_right=1), Points(per_wrong=1), Points(per_wrong=-1), Points(per_right=-1)),
-        per_member=True,
+        partial(Prices, 1, 1, -1, -1, focus=True),
     ),
     Measure(
         "mar",

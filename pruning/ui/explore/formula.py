@@ -36,14 +36,14 @@ def show(contest: Contest, measure: Measure) -> None:
     working = (
         f"For this {'move' if contest.judges_the_outcome else 'model'} the formula gives {score}."
     )
-    if measure.cases:
-        points = move.case_points(model, measure.cases)
+    if prices := measure.prices_under(dict(move.result.settings.options)):
+        points = move.case_points(model, prices.cases)
         columns |= {
-            "Each": list(map(_earning, measure.cases)),
+            "Each": list(map(_earning, prices.cases)),
             "Points": list(map(_signed, points)),
         }
         division = f"{_signed(points.sum())} ÷ {counted(int(move.before.sum()), 'member')} = "
-        working = f"In all, {division * measure.per_member}{score}."
+        working = f"In all, {division if prices.focus else ''}{score}."
     rows = [columns, [":--", *["--:"] * (len(columns) - 1)], *zip(*columns.values(), strict=True)]
     st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows), unsafe_allow_html=True)
     st.markdown(working)
@@ -51,7 +51,7 @@ def show(contest: Contest, measure: Measure) -> None:
         st.caption(f"Here {'; '.join(used)}.")
 
 
-def _earning(points: tuple[int, ...]) -> str:
+def _earning(points: tuple[float, ...]) -> str:
     """What one example earns, such as +2 or −NF."""
     terms = [
         _signed(factor)[: 1 if symbol and abs(factor) == 1 else None] + symbol
@@ -61,5 +61,5 @@ def _earning(points: tuple[int, ...]) -> str:
     return " ".join(terms) or "0"
 
 
-def _signed(number: int) -> str:
-    return f"{number:+,}".replace("-", "−") if number else "0"
+def _signed(number: float) -> str:
+    return f"{number:+,.10g}".replace("-", "−") if number else "0"

@@ -10,7 +10,7 @@ from pruning.methods.registry import METHODS
 _BY_PAGE = {
     "explore": "method step scale pins hide without",
     "every page": "dataset library models seed selection_share label_noise reading "
-    "metric test_share subset",
+    "metric test_share subset train_rows selection_rows overlap",
     "compare": "methods reference seeds colour_by savings_of",
     "sweep": "sweep against against_value reference_value sweep_view",
     "eprl": "stop_episode episode decision",

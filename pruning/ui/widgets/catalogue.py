@@ -23,7 +23,7 @@ def _show() -> None:
         "Rows": [entry.rows for entry in entries],
         "Features": [entry.features for entry in entries],
         "Classes": [entry.classes for entry in entries],
-        "About": [entry.description + " From OpenML." * (not entry.bundled) for entry in entries],
+        "About": [entry.about for entry in entries],
     }
     st.caption("Click a dataset to use it on every page, or a heading to sort.")
     picked = st.dataframe(

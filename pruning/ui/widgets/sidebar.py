@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pruning.data.catalogue import catalogue
+from pruning.data.catalogue import GENERATED, catalogue
 from pruning.data.predictions import Predictions
 from pruning.data.summary import describe_shape
 from pruning.errors import unknown
@@ -14,6 +14,7 @@ from pruning.parameters import (
     GIVEN,
     LABEL_NOISE,
     MODELS,
+    OF_A_DRAW,
     SEED,
     SELECTION_SHARE,
     SUBSET,
@@ -28,7 +29,10 @@ from pruning.ui.shell.uploads.upload import is_file_name
 from pruning.ui.widgets.catalogue import offer as offer_catalogue
 from pruning.ui.widgets.controls import choose, control
 
-_DATASET_HELP = "Nearly all are from the two papers; those marked OpenML are downloaded once."
+_DATASET_HELP = (
+    "Most are from the two papers; those marked OpenML are downloaded once. A generated one draws "
+    "new rows for each seed, and tests on 5,000, so that small effects can be seen."
+)
 _FIRST_MODELS_HELP = "How many of the table's models to use, from its first column on."
 
 
@@ -40,7 +44,8 @@ def show() -> None:
         st.caption("Train many classifiers, and keep the few that vote best together.")
         _pick_dataset(name)
         if entry:
-            shape = f"{entry.rows:,} rows · {entry.features:,} features · {entry.classes} classes"
+            rows = "Generated" if entry.is_generated else f"{entry.rows:,} rows"
+            shape = f"{rows} · {entry.features:,} features · {entry.classes} classes"
             st.caption(f"{shape}  \n{literal(entry.description)}")
             offer_catalogue()
             chosen = _pick_training(name)
@@ -81,7 +86,9 @@ def _pick_dataset(name: str) -> None:
     upload = session.upload()
     # The browser answers with a label, so a file keeps the same one before and after it arrives.
     labels = {n: f"{n} (file)" for n in (name, upload.name if upload else "") if is_file_name(n)}
-    labels |= {n: n if entry.bundled else f"{n} (OpenML)" for n, entry in catalogue().items()}
+    labels |= {n: f"{n} (generated)" for n in GENERATED}
+    stored = {n: entry for n, entry in catalogue().items() if not entry.is_generated}
+    labels |= {n: n if entry.bundled else f"{n} (OpenML)" for n, entry in stored.items()}
     datasets = Choice("dataset", "Dataset", _DATASET_HELP, Settings.dataset, labels)
     choose(datasets, name, lambda new: url.write(datasets.name, new))
 
@@ -91,12 +98,12 @@ def _pick_training(name: str) -> Settings:
     library = control(LIBRARY, compact=False)
     models, seed = control(LIBRARIES[library].models), control(SEED)
     metric = control(METRIC, optional=True)
-    with st.expander("Split and noise"):
-        share, noise = control(SELECTION_SHARE), control(LABEL_NOISE)
-        test_share = control(TEST_SHARE, optional=True)
-        subset = control(replace(SUBSET, high=models), optional=True)
-    usual = name, library, models, seed, share, noise
-    return Settings(*usual, metric=metric, test_share=test_share, subset=subset)
+    is_generated = name in GENERATED
+    with st.expander("Rows and noise" if is_generated else "Split and noise", is_generated):
+        usual = (*OF_A_DRAW, LABEL_NOISE) if is_generated else (SELECTION_SHARE, LABEL_NOISE)
+        rare = [*([] if is_generated else [TEST_SHARE]), replace(SUBSET, high=models)]
+        values = {each.name: control(each, optional=each in rare) for each in (*usual, *rare)}
+    return Settings(name, library, models, seed, metric=metric, **values)
 
 
 def _pick_given(data: Predictions) -> Settings:
