@@ -198,7 +198,7 @@ class TrainedLibrary:
 
     @cached_property
     def names(self) -> list[str]:
-        """A short name for each model: the one that its owner gave it, or its family and position."""
+        """Each model's short name: the one that its owner gave it, or its family and position."""
         given = [
             member.parameters["kind"] if member.parameters.keys() == {"kind"} else None
             for member in self.members

@@ -75,6 +75,8 @@ def _guarded_filters() -> Iterator[None]:
 
     original, before = warnings.filters, list(warnings.filters)
     warnings.simplefilter("ignore", ConvergenceWarning)  # An unfinished fit can still vote.
+    # A small sample of many classes is no sign that they are numbers to regress on.
+    warnings.filterwarnings("ignore", "The number of unique classes", UserWarning)
     try:
         yield
     finally:

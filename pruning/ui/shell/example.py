@@ -27,7 +27,7 @@ def load() -> Result:
     library = trained.scored(
         np.array(extras["truth"]), extras["test_rows"], np.array(extras["classes"])
     )
-    library.bands[tuple(extras["band_key"])] = Band(*np.array(extras["band"]))
+    library.derived[tuple(extras["band_key"])] = Band(*np.array(extras["band"]))
     selection = Selection.nested(np.array(extras["ranking"]), extras["size"], "forward")
     return Result(SETTINGS, library, selection)
 
@@ -45,7 +45,7 @@ def contest(move: Move) -> Contest | None:
 def save(result: Result) -> None:
     evaluation, test = result.library.evaluation, result.library.test
     band = np.round(result.chance_band or (), 6).tolist()
-    [band_key] = result.library.bands
+    [band_key] = result.library.derived
     with FILE.open("wb") as file:
         storage.write(
             file,
