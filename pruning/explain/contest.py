@@ -5,9 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from pruning.experiment.result import Result
 from pruning.explain.move import Move
 from pruning.methods.revisions import BAGS, CARUANA
 from pruning.search.measures import Measure
+from pruning.search.metrics import ACCURACY
 from pruning.search.voting import Vote
 
 
@@ -81,12 +83,7 @@ def contest_of(move: Move) -> Contest | None:
         contest = Contest(move, winner, scores, candidates[among_best(utilities)], measure)
         # Backfitting's swaps can end in what looks like one addition.
         return contest if contest.ranked[0] == winner else None
-    if (
-        move.is_start
-        and not move.is_by_hand
-        and move.result.selection.axis == "size"
-        and winner == predictions.hits.argmax()
-    ):
+    if move.is_start and _starts_from_most_accurate(move.result):
         best = np.flatnonzero(predictions.hits == predictions.hits.max())
         return Contest(move, winner, predictions.accuracies, best)
     return None
@@ -101,6 +98,13 @@ def contest_by_cases(move: Move, measure: Measure) -> Contest:
     scores = points / (move.before.sum() if prices.focus else 1)
     scores[(move.before > 0) != move.is_removal] = np.nan
     return Contest(move, move.model, scores, np.flatnonzero(scores == scores[move.model]), measure)
+
+
+def _starts_from_most_accurate(result: Result) -> bool:
+    """By its rule, that is. Another method may happen to, for a reason of its own."""
+    if result.method.name in ("BEST", "BSM", "TOPK"):
+        return result.metric == ACCURACY
+    return result.method.direction == "forward" or result.method.name in ("BACKFIT", "DREP")
 
 
 def _lowest_wins(measure: Measure, move: Move) -> bool:

@@ -4,33 +4,38 @@ import numpy as np
 
 from pruning.data.wording import counted
 from pruning.explain.contest import Contest
-from pruning.explain.move import Move, VoteChange, model_name
+from pruning.explain.move import Move
+from pruning.search.measures.prices import PRICES
+from pruning.search.voting import Vote
 
-_MOST_LISTED = 6
+TWO_TIE = "Two members tie wherever they differ, so the score often dips until a third decides."
+_MOST_LISTED = 4
 
 
 def why(move: Move, contest: Contest | None) -> str:
-    """One sentence on why this model moved, or else on what happened."""
+    """Why this model moved, or else what happened."""
     if contest is None:
         return _what_happened(move)
-    name, candidates = model_name(move.result.library, contest.winner), len(contest.ranked)
-    score = contest.write(contest.scores[contest.winner])
-    extreme = "joint " * (len(contest.tied) > 1) + ("lowest" if contest.lowest_wins else "highest")
+    name, candidates = move.result.library.names[contest.winner], len(contest.ranked)
+    extreme = "lowest" if contest.lowest_wins else "highest"
+    extreme = f"joint {extreme}" if len(contest.tied) > 1 else extreme
+    quantity = "score by your prices" if contest.measure is PRICES else contest.quantity
     if move.is_start:
+        score = contest.write(contest.scores[contest.winner])
         return (
-            f"{name} comes first: its {contest.quantity} alone, {score}, is the {extreme} of "
-            f"{counted(candidates, 'model')}."
+            f"{name} comes first: alone, it has the {extreme} {quantity} of the "
+            f"{counted(candidates, 'model')}, {score}."
         )
-    among = counted(candidates, "member" if contest.move.is_removal else "candidate")
+    among = counted(candidates, "member" if move.is_removal else "candidate")
     if candidates == 1:
         reason = "it is the only candidate left"
     elif contest.judges_the_outcome:
-        reason = f"that gives the {extreme} {contest.quantity}, {score}, of all {among}"
+        reason = f"of the {among}, that gives the ensemble the {extreme} {quantity}"
     else:
-        reason = f"its {contest.quantity}, {score}, is the {extreme} of {among}"
+        reason = f"of the {among}, it has the {extreme} {quantity}"
     verb = "gets another vote" if move.before[contest.winner] else "joins"
     verb = "leaves" if move.is_removal else verb
-    return f"{name} {verb} because {reason}; {_help_given(move, contest.winner)}."
+    return f"{name} {verb}: {reason}. {_help_given(move, contest.winner)}{_of_two(move)}"
 
 
 def unchanged(move: Move, step: int) -> str:
@@ -61,26 +66,42 @@ def tie(contest: Contest) -> str | None:
     return f"{opening} {rule}."
 
 
-def outcome(effect: VoteChange) -> str:
-    """What a move did on one set of examples."""
+def outcome(move: Move, rows: str) -> str:
+    """What a move did on the "evaluation" or the "test" examples, by the result's metric too."""
+    effect, result = getattr(move, rows), move.result
     before, after = (
-        (predicted == effect.truth).mean() for predicted in (effect.before, effect.after)
+        result.metric.write(result.steps[f"{rows}_{result.metric.name}"][step])
+        for step in (move.step - 1, move.step)
     )
-    change = f"stays at {after:.1%}" if before == after else f"{before:.1%} → {after:.1%}"
-    return f"fixed {effect.fixed.sum():,}, broke {effect.broken.sum():,}; accuracy {change}"
+    change = f"stays at {after}" if before == after else f"goes from {before} to {after}"
+    fixed, broken = counted(int(effect.fixed.sum()), "example"), effect.broken.sum()
+    return f"it fixes {fixed} and breaks {broken:,}, and {result.metric.label} {change}"
 
 
 def _help_given(move: Move, model: int) -> str:
+    """What speaks for a model that joins, or against one that leaves."""
     rescues, _, lapses, shared = move.case_counts(model).tolist()
+    mistakes = counted(rescues + shared, "mistake")
     if not rescues + shared:
-        own = f"this model has {lapses:,}" if lapses else "nor has this model"
-        return f"the ensemble has no errors, and {own}"
-    errors = counted(rescues + shared, "example")
-    return f"it is right on {rescues:,} of the {errors} that the ensemble gets wrong"
+        return f"The ensemble makes no mistake, and this model makes {lapses or 'none'}."
+    if move.is_removal:
+        return f"It shares {shared:,} of the ensemble's {mistakes}, and makes {lapses:,} more."
+    return f"It is right on {rescues:,} of the ensemble's {mistakes}."
+
+
+def _of_two(move: Move) -> str:
+    """The dip that every newcomer asks about."""
+    vote = move.result.selection.combiner
+    is_pair = move.after.sum() == 2 and isinstance(vote, Vote) and vote.is_plurality
+    return f" {TWO_TIE}" if is_pair and move.after.max() == 1 else ""
 
 
 def _what_happened(move: Move) -> str:
     selection, size = move.result.selection, int(np.count_nonzero(move.after))
+    if move.is_by_hand:
+        name = move.result.library.names[move.added[0]]
+        help_given = "" if move.is_start else f" {_help_given(move, move.added[0])}{_of_two(move)}"
+        return f"You picked {name}.{help_given}"
     if selection.axis == "episode":
         found = f"Episode {selection.positions[move.step]:,}"
         if move.is_start:
@@ -94,16 +115,15 @@ def _what_happened(move: Move) -> str:
     members = f"all {size:,} models" if everyone else counted(size, "model")
     if len(selection.ensembles) == 1:
         return f"This method takes {members} in one go."
+    members = move.result.library.names[move.added[0]] if size == 1 else members
     return f"The search starts with {members}. Go to the next step to see its first move."
 
 
 def _changes(move: Move) -> str:
     def listed(models: np.ndarray) -> str:
-        if move.model is not None:
-            return model_name(move.result.library, move.model)
         if len(models) > _MOST_LISTED:
             return counted(len(models), "model")
-        return f"no{'s' * (len(models) > 1)}. " + ", ".join(map(str, models))
+        return ", ".join(move.result.library.names[model] for model in models)
 
     changes = {
         "adds": move.added[move.before[move.added] == 0],

@@ -12,7 +12,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import pruning
-from pruning.explain.move import model_name
 from tests.browser.driving import play, pruned_card, serve
 
 pytestmark = pytest.mark.browser
@@ -134,9 +133,7 @@ def test_every_host_shows_what_python_finds(host, experiment, request):
     five = experiment.run("FSACC", size=5)
     expect_result(page, five)
     press("Step forward")
-    expect(box.locator(".why")).to_contain_text(
-        f"{model_name(five.library, five.ranking[5])} joins"
-    )
+    expect(box.locator(".why")).to_contain_text(f"{five.library.names[five.ranking[5]]} joins")
     box.get_by_role("slider").fill("40")
     press("Step back")
     expect(box.locator("output")).to_contain_text("4 models: added")

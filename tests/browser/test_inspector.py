@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 import pruning
-from pruning.explain.move import model_name
 from tests.browser.driving import assert_same_chart, chart, explorer, reopened, traces
 
 pytestmark = pytest.mark.browser
@@ -15,7 +14,7 @@ def test_the_inspector_and_the_player_share_one_step(server, visit):
     page = visit(f"{server}/?dataset=glass&models=30&step=3")
     why, player = page.locator(".st-key-why"), explorer(page)
     player.get_by_role("button", name="Step forward").click()
-    expect(why).to_contain_text(f"{model_name(result.library, result.ranking[3])} joins")
+    expect(why).to_contain_text(f"{result.library.names[result.ranking[3]]} joins")
 
     chart(page, "votes").scroll_into_view_if_needed()
     following = page.locator(".st-key-steps").get_by_role("button", name="Next")
@@ -39,7 +38,7 @@ def test_stop_the_agent_replay_an_episode_and_reopen(server, hold, visit):
     replay = chart(page, "episode")
     replay.get_by_role("slider").fill("7")
     expect(page).to_have_url(re.compile(r"stop_episode=\d+.*decision=8"))
-    expect(replay.locator("output")).to_contain_text("no. 7")
+    expect(replay.locator("output")).to_contain_text(" 7 (")
 
     assert_same_chart(reopened(page), page, "weights")
     said, decision = verdict.inner_text(), replay.locator("output").inner_text()

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import pruning
 from pruning.charts import votes
 from pruning.charts.candidates import candidates_chart
 from pruning.experiment.result import Result
@@ -83,11 +84,25 @@ def test_fixed_and_broken_examples_are_those_whose_vote_changed():
 def test_the_worked_example_in_words():
     move, contest = worked("FSACC", 2)
     assert narration.why(move, contest) == (
-        "k-NN no. 0 (k 0) joins because that gives the highest accuracy, 100.0%, of all "
-        "4 candidates; it is right on 1 of the 1 example that the ensemble gets wrong."
+        "k-NN 0 joins: of the 4 candidates, that gives the ensemble the highest accuracy. "
+        "It is right on 1 of the ensemble's 1 mistake."
     )
     assert narration.tie(contest) is None
-    assert narration.outcome(move.evaluation) == "fixed 1, broke 0; accuracy 90.0% → 100.0%"
+    assert narration.outcome(move, "evaluation") == (
+        "it fixes 1 example and breaks 0, and accuracy goes from 90.0% to 100.0%"
+    )
+
+
+def test_a_move_is_told_by_the_results_metric(experiment):
+    result = experiment.run("FSFSD", metric="log_loss", voting="soft")
+    before, after = map(result.metric.write, result.curves.test_log_loss[1:3])
+    assert narration.outcome(Move.at(result, 2), "test").endswith(f"from {before} to {after}")
+
+
+@pytest.mark.parametrize("name", ["OO", "RANDOM"])
+def test_accuracy_is_not_given_as_the_reason_for_a_first_pick_by_another_rule(name):
+    move = Move.at(pruning.Experiment("iris", models=1).run(name), 0)
+    assert "accuracy" not in narration.why(move, contest_of(move))
 
 
 def test_a_tie_is_owned_up_to():
@@ -141,8 +156,8 @@ def test_any_two_ensembles_can_be_inspected():
     selection = Selection(weights, 1, "step", np.array([1, 2]))
     move = Move.at(replace(worked("FSACC", 0)[0].result, selection=selection), None)
     assert narration.why(move, contest_of(move)) == (
-        "From the previous step's ensemble, this one adds nos. 2, 3 and drops no. 1 and gives "
-        "more weight to no. 0."
+        "From the previous step's ensemble, this one adds k-NN 2, k-NN 3 and drops k-NN 1 and "
+        "gives more weight to k-NN 0."
     )
     expected = naive.vote(WORKED_MODELS[[0, 0, 2, 3]])
     assert move.result.library.evaluation.classes[move.evaluation.after].tolist() == list(expected)

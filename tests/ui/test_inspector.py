@@ -4,7 +4,6 @@ import sys
 import pytest
 
 import pruning
-from pruning.explain.move import model_name
 from pruning.export import ensemble
 from pruning.paths import APP_ROOT
 from tests.ui.driving import open_app, settle
@@ -42,8 +41,8 @@ open_app()
 def test_the_inspector_follows_the_link_and_moves_the_step():
     result = pruning.Experiment("glass", models=12).run("FSCON")
     app = open_app(**SMALL, method="FSCON", step=4)
-    assert f"{model_name(result.library, result.ranking[3])} joins" in words(app)
-    assert f"{model_name(result.library, result.ranking[4])} joins" in words(press(app, "Next"))
+    assert f"{result.library.names[result.ranking[3]]} joins" in words(app)
+    assert f"{result.library.names[result.ranking[4]]} joins" in words(press(app, "Next"))
     assert app.query_params["step"] == "5"
     assert press(app, "Chosen step").slider("widget-step").value == result.size
     assert "step" not in app.query_params
@@ -55,10 +54,10 @@ def test_the_inspector_follows_the_link_and_moves_the_step():
         ({"method": "FSFSD", "step": 1}, "comes first"),
         ({"method": "FSFSD", "step": 2}, "Decided by a tie"),
         ({"method": "BSMAR", "step": 1}, "starts with all 12 models"),
-        ({"method": "BSMAR", "step": 2}, "leaves because that gives the"),
+        ({"method": "BSMAR", "step": 2}, "that gives the ensemble the"),
         ({"method": "ALL"}, "in one go"),
         ({"method": "SMT"}, "in one go"),
-        ({"method": "AID", "step": 3}, "leaves because its accuracy in diversity"),
+        ({"method": "AID", "step": 3}, "lowest accuracy in diversity"),
         ({"method": "FSRMS", "step": 3}, "lowest RMS error"),
         ({"method": "CARUANA", "step": 50}, "gets another vote"),
         ({"method": "CARUANA", "bags": 3, "step": 9}, "From the previous step"),

@@ -120,8 +120,8 @@ def _show_details(move: Move, contest: Contest | None) -> None:
 def _show_effect(move: Move) -> None:
     effect, classes = move.evaluation, move.result.library.evaluation.classes
     st.markdown(
-        f"**Evaluation set:** {narration.outcome(effect)}  \n"
-        f"**Test set**, unseen by the search: {narration.outcome(move.test)}"
+        f"**Evaluation set:** {narration.outcome(move, 'evaluation')}  \n"
+        f"**Test set**, unseen by the search: {narration.outcome(move, 'test')}"
     )
     changed = np.append(np.flatnonzero(effect.fixed), np.flatnonzero(effect.broken))
     if not len(changed):
