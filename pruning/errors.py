@@ -28,6 +28,10 @@ class InputError(ValueError):
     """
 
 
+class UnusableFile(InputError):
+    """A file that no choice about how to read it could make usable."""
+
+
 def unknown(what: str, given: object, choices: Collection[str]) -> InputError:
     """The error for a name that is not among `choices`."""
     by_lower_case = {choice.lower(): choice for choice in choices}

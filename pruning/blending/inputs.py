@@ -33,7 +33,7 @@ def read_labelled(given: Any, y: Any, progress: Progress) -> tuple[Predictions, 
     if _is_array(given):
         if truth is None:
             raise InputError("An array holds no true classes. Give them as y.")
-        given = dict(enumerate(_by_model(given, rows=len(truth.cells))))
+        given = dict(enumerate(_by_model(given, rows=len(truth.rows))))
     data = to_predictions(open_tables(given, progress), target, truth=truth)
     keys = {str(key): key for key in given} if isinstance(given, Mapping | pd.DataFrame) else {}
     return data, [keys.get(name, name) for name in data.models]
@@ -79,9 +79,9 @@ def _read_truth(y: Any, progress: Progress) -> Table:
     if labels.ndim != 1 and labels.shape[1:] != (1,):
         raise InputError(f"y has shape {labels.shape}. Give one label a row, shaped (rows,).")
     (table,) = open_tables([labels])
-    cells = table.cells.set_axis([*table.index, "y"], axis=1)
-    declared = dict(zip(["y"], table.declared.values(), strict=False))
-    return replace(table, cells=cells, declared=declared, name="y")
+    cells = dict(zip(["y", *table.index], table.cells.values(), strict=True))
+    declared = {"y": table.declared["column 1"]} if "column 1" in table.declared else {}
+    return replace(table, cells=cells, declared=declared, title="y")
 
 
 def _by_model(

@@ -92,7 +92,9 @@ class Dataset:
     def fingerprint(self) -> str:
         """A hash of the content and column kinds. Names play no part."""
         digest = hashlib.sha256(repr(list(self.kinds.values())).encode())
-        digest.update(pd.util.hash_pandas_object(self.features, index=False).to_numpy().tobytes())
+        # Older pandas would tell -0.0 from 0.0.
+        features = self.features.apply(lambda own: own + 0.0 if own.dtype.kind == "f" else own)
+        digest.update(pd.util.hash_pandas_object(features, index=False).to_numpy().tobytes())
         digest.update(self.codes.astype(np.int64).tobytes())
         return digest.hexdigest()
 

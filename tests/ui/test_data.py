@@ -235,17 +235,20 @@ def test_a_bad_second_upload_loses_nothing(monkeypatch, content, instant_bytes):
     assert "nothing was changed" in app.error[0].value
     assert app.query_params["dataset"] == "fruit.csv"
     assert app.selectbox("widget-reading-target").value == "ripe"
-    assert press(app, "Use it anyway").query_params["dataset"] == "bad.png"
+    assert "Use it anyway" not in [button.label for button in app.button]
+    app = upload(app, b"Results\n" + as_csv(fruit().assign(fruit="pear")), "pears.csv")
+    assert press(app, "Use it anyway").query_params["dataset"] == "pears.csv"
 
 
-def test_a_wrong_file_at_a_links_prompt_keeps_the_link():
+def test_a_links_choices_serve_only_a_file_that_they_fit():
     reading = json.dumps({"target": "ripe"}, separators=(",", ":"))
-    app = upload(
-        open_app("data", dataset="fruit.csv", reading=reading), as_csv(predictions()), "b.csv"
-    )
-    assert "Unknown column" in app.error[0].value
+    app = upload(open_app("data", dataset="fruit.csv", reading=reading), b"", "empty.csv")
     assert (app.query_params["dataset"], app.query_params["reading"]) == ("fruit.csv", reading)
-    assert upload(app).selectbox("widget-reading-target").value == "ripe"
+    assert upload(app, name="fruit (1).csv").selectbox("widget-reading-target").value == "ripe"
+    app = open_app("data", dataset="fruit.csv", reading=reading)
+    app = upload(app, as_csv(predictions()), "b.csv")
+    assert not app.error
+    assert app.selectbox("widget-reading-target").value == "truth"
 
 
 @pytest.mark.parametrize("files", [file_a_model, arrays])

@@ -113,7 +113,7 @@ def read_dataset(
         missing=missing,
         progress=progress,
     )
-    return to_dataset(table, target, kinds=kinds)
+    return to_dataset(table, target, kinds=kinds, progress=progress)
 
 
 def read_predictions(

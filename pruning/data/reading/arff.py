@@ -12,19 +12,15 @@ import numpy as np
 import pandas as pd
 
 from pruning.data.reading.column import Declared
-from pruning.data.reading.limits import (
-    check_line_length,
-    check_shape,
-    check_unpacked,
-    numbered_lines,
-)
-from pruning.data.reading.pace import READING_ROWS, counting
+from pruning.data.reading.limits import ANY_TABLE, check_line_length
+from pruning.data.reading.source import numbered_lines
 from pruning.data.reading.table import Table, column_names
 from pruning.data.wording import counted, listed, quoted, rows_named
-from pruning.errors import InputError
+from pruning.errors import UnusableFile
 from pruning.progress import Progress
 
 _SNIFFED_LINES = 5
+_ROWS_A_REPORT = 100
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _KEYWORD = re.compile(r"@(relation|attribute)\s", re.IGNORECASE)
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-z]+)", re.IGNORECASE)
@@ -67,19 +63,23 @@ def read_arff(text: str, progress: Progress) -> Table:
     lines = []
     for statement in statements:
         lines.append(statement)
-        check_shape(len(lines), len(attributes))
+        ANY_TABLE.check_shape(len(lines), len(attributes))
     if not attributes or not lines:
-        raise InputError("The ARFF file holds no table. It needs @attribute lines, @data and rows.")
+        raise UnusableFile(
+            "The ARFF file holds no table. It needs @attribute lines, @data and rows."
+        )
 
     names, notes = column_names(attribute.name for attribute in attributes)
     zeros = np.array([attribute.zero for attribute in attributes], dtype=object)
     if any(line.startswith("{") for _, line in lines):
-        check_unpacked(len(lines) * sum(map(len, zeros)))
+        ANY_TABLE.check_unpacked(len(lines) * sum(map(len, zeros)))
     grid = np.tile(zeros, (len(lines), 1))
     weighted, repaired = [], []
     has_percents = any("%" in word for attribute in attributes for word in attribute.categories)
-    progress.begin(READING_ROWS, len(lines))
-    for row, (number, line) in zip(grid, counting(lines, progress), strict=True):
+    progress.begin("Reading the cells", len(lines))
+    for row, (number, line) in zip(grid, lines, strict=True):
+        if number % _ROWS_A_REPORT == 0:
+            progress.advance(_ROWS_A_REPORT)
         written = line if has_percents else _without_comment(line, _BEFORE_ROW_COMMENT)
         record, weights = _WEIGHT.subn("", written) if written.endswith("}") else (written, 0)
         if weights:
@@ -96,7 +96,8 @@ def read_arff(text: str, progress: Progress) -> Table:
         if attribute.categories:
             notes += _match_categories(values, attribute)
     return Table(
-        pd.DataFrame(grid, index=[number for number, _ in lines], columns=names, dtype=object),
+        dict(zip(names, grid.T, strict=True)),
+        pd.Index([number for number, _ in lines]),
         declared={n: a.declared for n, a in zip(names, attributes, strict=True) if a.declared},
         notes=tuple(notes),
         first_row=lines[0][0],
@@ -125,11 +126,11 @@ def _declarations(statements: Iterator[tuple[int, str]]) -> list[tuple[int, str]
             break
         if line.lower().startswith("@attribute"):
             parts = declarations[number] = [line]
-            check_shape(0, len(declarations))
+            ANY_TABLE.check_shape(0, len(declarations))
         elif parts and not line.startswith("@"):
             starts_list = len(parts) > 1 or "{" in parts[0] + line
             if parts[-1].endswith("}") or not starts_list:
-                raise InputError(f"Row {number} is not a declaration. Put @data above the rows.")
+                raise UnusableFile(f"Row {number} is not a declaration. Put @data above the rows.")
             parts.append(line)
     return [(number, " ".join(parts)) for number, parts in declarations.items()]
 
@@ -143,7 +144,7 @@ def _attribute(number: int, declaration: str) -> Attribute:
         return Attribute(_unquote(match[1]), "categorical", tuple(filter(None, fields)))
     if match and match[2].lower() in _TYPES:
         return Attribute(_unquote(match[1]), _TYPES[match[2].lower()])
-    raise InputError(
+    raise UnusableFile(
         f"Row {number}, {quoted(declaration)}, declares an attribute that cannot be read. Give a "
         "name, in quotes if it has spaces, and then numeric, string, date or {a, list}."
     )
@@ -154,7 +155,7 @@ def _fill_dense(row: np.ndarray, record: str, number: int) -> bool:
     written = _fields(record) if "," in record else _spaced_fields(record)
     fields = written if len(written) == len(row) else list(filter(None, written))
     if len(fields) != len(row):
-        raise InputError(
+        raise UnusableFile(
             f"Row {number} has {counted(len(written), 'value')}, but the header declares "
             f"{counted(len(row), 'attribute')}. Write ? for a missing value, and put quotes "
             "around one that contains a comma."
@@ -165,11 +166,11 @@ def _fill_dense(row: np.ndarray, record: str, number: int) -> bool:
 
 def _fill_sparse(row: np.ndarray, record: str, number: int) -> None:
     if not record.endswith("}"):
-        raise InputError(f"Row {number} has no closing brace. Complete it, or delete it.")
+        raise UnusableFile(f"Row {number} has no closing brace. Complete it, or delete it.")
     for entry in filter(None, _FIELD.findall(record[1:-1])):
         position, *value = entry.split(maxsplit=1)
         if not (value and position.isdecimal() and len(position) < 9 and int(position) < len(row)):
-            raise InputError(
+            raise UnusableFile(
                 f"Row {number} has the entry {quoted(entry)}. Each entry of a sparse row must be "
                 f"a position from 0 to {len(row) - 1}, a space and a value."
             )

@@ -5,7 +5,6 @@ import numbers
 import re
 import unicodedata
 from decimal import Decimal
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,26 +25,16 @@ _SINGLE_QUOTED = re.compile(r"b?'((?:[^']|(?<=\\)'|(?<=\w)'(?=\w))*)'")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 
 
-class Row(NamedTuple):
-    number: int  # As an editor or a spreadsheet shows it.
-    cells: list[Cell]
-
-    @property
-    def filled(self) -> list[Cell]:
-        return [cell for cell in self.cells if cell != ""]
-
-    def at(self, position: int) -> Cell:
-        return self.cells[position] if position < len(self.cells) else ""
-
-
 def is_marker(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.lower() in _MARKERS
 
 
 def to_cell(value: object) -> Cell:
-    """A value from a workbook or a DataFrame, as a number or else as text."""
+    """Convert a value from a workbook or a DataFrame: keep it as a number or else as text."""
     if isinstance(value, str):
         return value.replace("\0", "").strip()
+    if type(value) is float and value == value:  # The commonest, and the tests below are slow.
+        return value
     if isinstance(value, bool | np.bool_):
         return str(value)
     if value is None or pd.isna(value) is True:
@@ -61,17 +50,17 @@ def to_cell(value: object) -> Cell:
     return str(value)
 
 
-def unquoted(cell: Cell) -> Cell:
-    """Without the single quotes that Weka, SQL and Python put around text: 'yes' or b'yes'."""
-    found = isinstance(cell, str) and cell.endswith("'") and _SINGLE_QUOTED.fullmatch(cell)
-    return found[1].replace("\\'", "'").strip() if found else cell
+def unquoted(text: str) -> str:
+    """Remove the single quotes that Weka, SQL and Python put around text: 'yes' or b'yes'."""
+    found = _SINGLE_QUOTED.fullmatch(text)
+    return found[1].replace("\\'", "'").strip() if found else text
 
 
 def tidy(text: str) -> str:
-    """One spelling for texts that look the same."""
+    """Give one spelling to texts that look the same."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def to_text(cell: Cell) -> str:
-    """Spreadsheets store 3 as 3.0, which nobody means as a name."""
+    """Write a cell as text. Spreadsheets store 3 as 3.0, which nobody means as a name."""
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

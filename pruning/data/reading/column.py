@@ -1,18 +1,23 @@
 """One column of a table, held as its distinct values so that each is judged only once."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pruning.data.reading.cells import BLANKS, Cell, is_marker
 from pruning.data.reading.dates import is_date
+from pruning.data.reading.limits import MAX_CATEGORIES
 from pruning.data.reading.numerals import Numerals, scan
 
 Declared = Literal["numeric", "categorical", "date", "nested"]
+Cells: TypeAlias = np.ndarray | pa.ChunkedArray  # Numbers, objects that are each a Cell, or text.
 
 FEW_NUMBERS = 10  # So few distinct numbers may be grades or codes.
 
@@ -22,29 +27,66 @@ class Column:
     """Masks are over `values`; indexing one by `codes` gives it row by row."""
 
     name: str
-    rows: np.ndarray  # Each row's number in the file.
-    codes: np.ndarray
-    values: np.ndarray
-    numerals: Numerals
-    blank: np.ndarray
+    rows: pd.Index  # Each row's number in the file.
+    written: Cells
     declared: Declared | None  # What the file itself says that the column is.
+    missing: Collection[str] | None
 
-    @classmethod
-    def of(
-        cls, cells: pd.Series, declared: Declared | None, missing: Collection[str] | None
-    ) -> "Column":
-        codes, values = pd.factorize(cells.to_numpy(), use_na_sentinel=False)
-        if values.dtype != object:
-            blank = np.isnan(values)
+    @cached_property
+    def measurements(self) -> np.ndarray | None:
+        """Each row's number, if there are too many to be categories and none needs repair."""
+        cells, head = self.written, self.written[: 2 * MAX_CATEGORIES]
+        if isinstance(cells, np.ndarray):
+            return (
+                cells if cells.dtype != object and len(pd.unique(head)) > MAX_CATEGORIES else None
+            )
+        if len(pc.unique(head)) <= MAX_CATEGORIES:
+            return None
+        # Unless the first rows prove the decimal point, a later 1.234 would be in doubt.
+        kind = pa.float64() if self._first_marks == {"."} else pa.int64()
+        with suppress(pa.ArrowInvalid):
+            gaps = pc.equal(cells, "")
+            cells = pc.if_else(gaps, None, cells) if pc.any(gaps).as_py() else cells
+            return cells.cast(kind).to_numpy()
+        return None
+
+    @cached_property
+    def _first_marks(self) -> set[str]:
+        return scan(np.asarray(self.written[:50])).decimals
+
+    @cached_property
+    def _coded(self) -> tuple[np.ndarray, np.ndarray]:
+        if self.measurements is not None:  # Nearly all differ, so grouping them would not pay.
+            return np.arange(len(self.rows)), self.measurements
+        if isinstance(self.written, np.ndarray):
+            return pd.factorize(self.written, use_na_sentinel=False)
+        coded = self.written.combine_chunks().dictionary_encode()
+        return np.asarray(coded.indices), np.asarray(coded.dictionary)
+
+    @property
+    def codes(self) -> np.ndarray:
+        return self._coded[0]
+
+    @property
+    def values(self) -> np.ndarray:
+        return self._coded[1]
+
+    @cached_property
+    def numerals(self) -> Numerals:
+        found = scan(self.values)
+        return found if self.measurements is None else replace(found, decimals=self._first_marks)
+
+    @cached_property
+    def blank(self) -> np.ndarray:
+        if self.values.dtype != object:
+            blank = np.isnan(self.values)
         else:
-            usual = {"", "?"} if declared == "categorical" else BLANKS
-            blanks = usual if missing is None else {"", *missing}
-            blank = np.array([value in blanks for value in values], dtype=bool)
-        numerals = scan(values)
-        if missing:  # A code such as -999 may be stored as a number, or written -999.0.
-            blank |= np.isin(numerals.values, scan(np.array([*missing], dtype=object)).values)
-        rows = cells.index.to_numpy()
-        return cls(str(cells.name), rows, codes, values, numerals, blank, declared)
+            usual = {"", "?"} if self.declared == "categorical" else BLANKS
+            blanks = usual if self.missing is None else {"", *self.missing}
+            blank = np.array([value in blanks for value in self.values], dtype=bool)
+        if self.missing:  # A code such as -999 may be stored as a number, or written -999.0.
+            blank |= np.isin(self.numerals.values, scan(np.array([*self.missing], object)).values)
+        return blank
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -88,8 +130,8 @@ class Column:
 
     @cached_property
     def is_whole(self) -> bool:
-        numbers = self.numerals.values[self.number]
-        return self.is_numeric and bool((numbers == np.round(numbers)).all())
+        numbers = self.numerals.values
+        return self.is_numeric and not (numbers > np.floor(numbers))[~self.blank].any()
 
     @cached_property
     def present(self) -> np.ndarray:
@@ -103,7 +145,7 @@ class Column:
 
     def cells(self, mask: np.ndarray) -> int:
         """How many cells hold one of these values."""
-        return int(self.counts[mask].sum())
+        return int(np.count_nonzero(mask) if len(mask) == len(self.rows) else self.counts @ mask)
 
     def first(self, mask: np.ndarray) -> tuple[int, Cell]:
         """The row and the value of the first cell that holds one of these values."""

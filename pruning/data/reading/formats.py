@@ -7,26 +7,22 @@ from numbers import Integral
 import pandas as pd
 
 from pruning.data.reading.arff import is_arff, read_arff
-from pruning.data.reading.decoding import decode
-from pruning.data.reading.delimited import split_rows
-from pruning.data.reading.frames import from_frame
+from pruning.data.reading.delimited import split_cells
+from pruning.data.reading.frames import from_frame, read_npy
 from pruning.data.reading.layout import lay_out
-from pruning.data.reading.limits import check_shape
-from pruning.data.reading.npy import read_npy
+from pruning.data.reading.limits import ANY_TABLE, Limits
 from pruning.data.reading.parquet import read_parquet
-from pruning.data.reading.source import File, Source, open_source
+from pruning.data.reading.source import Source, decode, open_source
 from pruning.data.reading.spreadsheet import read_sheet, sheet_names
 from pruning.data.reading.table import Table
 from pruning.errors import InputError, check_type, unknown
 from pruning.progress import Progress
 
-_WORKBOOKS = ("xlsx", "xls")
-
 
 def list_sheets(source: Source) -> list[str]:
     """The names of a workbook's sheets. Any other file has none."""
     file = open_source(source)
-    return sheet_names(file) if file.container in _WORKBOOKS else []
+    return sheet_names(file.content) if file.container == "workbook" else []
 
 
 def read_table(
@@ -40,6 +36,7 @@ def read_table(
     decimal: str | None = None,
     missing: Collection[str] | None = None,
     progress: Progress | None = None,
+    limits: Limits = ANY_TABLE,
 ) -> Table:
     """Find the table in a file. The parameters are those of `read_dataset`."""
     check_type("header", header, bool | None, "True or False")
@@ -54,57 +51,35 @@ def read_table(
     if missing is not None:
         missing = [missing] if isinstance(missing, str) else [str(word) for word in missing]
     progress = progress or Progress()
-    file = None if isinstance(source, pd.DataFrame) else open_source(source)
-    if file is not None and file.container in _WORKBOOKS:
-        table = _from_workbook(file, sheet, header, first_row, progress)
+    file = None if isinstance(source, pd.DataFrame) else open_source(source, limits)
+    notes: list[str] = []
+    if file is not None and file.container == "workbook":
+        grid, sheet, sheets, notes = read_sheet(file.content, sheet, progress)
+        table = replace(lay_out(grid, header, first_row, limits), sheet=sheet, sheets=tuple(sheets))
     elif sheet is not None:
         raise InputError(f"Only a workbook has sheets. Leave out the sheet, {sheet!r}.")
     elif file is None:
-        table = from_frame(source)
+        table = from_frame(source, limits)
     elif file.container == "parquet":
-        table = read_parquet(file.content)
+        table = read_parquet(file.content, limits)
     elif file.container == "npy":
-        table = read_npy(file.content, check_shape)
+        table = read_npy(file.content, limits)
     else:
-        table = _from_text(file, header, first_row, separator, encoding, progress)
-    if file is not None:
-        table = replace(table, name=file.name, file=file.full_name, path=file.path)
-    options = {
-        "sheet": table.sheet,
-        "header": header,
-        "first_row": first_row,
-        "separator": separator,
-        "encoding": encoding,
-        "decimal": decimal,
-        "missing": missing,
-    }
-    table = replace(table, decimal=decimal or table.decimal, missing=missing, options=options)
-    table.scan(progress)
-    return table
-
-
-def _from_workbook(
-    file: File, name: str | None, header: bool | None, first_row: int | None, progress: Progress
-) -> Table:
-    sheet = read_sheet(file, name, progress)
-    table = lay_out(sheet.rows, header, first_row)
-    notes = (*sheet.notes, *table.notes)
-    return replace(table, sheet=sheet.name, sheets=sheet.siblings, notes=notes)
-
-
-def _from_text(
-    file: File,
-    header: bool | None,
-    first_row: int | None,
-    separator: str | None,
-    encoding: str | None,
-    progress: Progress,
-) -> Table:
-    text, notes = decode(file.content, encoding)
-    if is_arff(text):
-        table = read_arff(text, progress)
-    else:
-        rows, separator, repairs = split_rows(text, separator, progress)
-        notes += repairs
-        table = replace(lay_out(rows, header, first_row), separator=separator)
-    return replace(table, notes=(*notes, *table.notes))
+        text, notes = decode(file.content, encoding)
+        file = replace(file, content=b"")  # A large file should not be held twice.
+        if is_arff(text):
+            table = read_arff(text, progress)
+        else:
+            grid, found, repairs = split_cells(text, separator, limits, progress)
+            table = replace(lay_out(grid, header, first_row, limits), separator=found)
+            notes += repairs
+    options = {"sheet": sheet, "header": header, "first_row": first_row, "separator": separator}
+    return replace(
+        table,
+        notes=(*notes, *table.notes),
+        decimal=decimal or table.decimal,
+        missing=missing,
+        file=file.name if file else None,
+        path=file.path if file else None,
+        options=options | {"encoding": encoding, "decimal": decimal, "missing": missing},
+    )

@@ -3,31 +3,33 @@
 from itertools import pairwise, takewhile
 from statistics import median
 
-from pruning.data.reading.cells import BLANKS, Cell, Row, is_marker, to_text
+import numpy as np
+
+from pruning.data.reading.cells import BLANKS, is_marker
+from pruning.data.reading.grid import Grid, Row
 from pruning.data.reading.limits import ROWS_AROUND_TABLE
 from pruning.data.reading.numerals import is_number, parse
 
 _SAMPLED_ROWS = 200
-_SEARCHED_ROWS = 10_000
+_SEARCHED_ROWS = 2_000
 _SAMPLED_COLUMNS = 60  # Half from each side.
 
 
 def is_comment(row: Row) -> bool:
-    """A lone # is a column's name, and #1 or #N/A a value."""
-    first = row.cells[0]
-    return isinstance(first, str) and first.startswith(("# ", "##", "% ", "// "))
+    """Whether it starts with a comment's mark. A lone # is a name, and #1 or #N/A a value."""
+    return row.cells[0].startswith(("# ", "##", "% ", "// "))
 
 
-def is_word(cell: Cell) -> bool:
+def is_word(cell: str) -> bool:
     return cell not in BLANKS and not is_marker(cell) and not is_number(cell)
 
 
 class Body:
     """What the columns of a table usually hold, against which an odd row stands out."""
 
-    def __init__(self, rows: list[Row]) -> None:
-        self.rows = rows
-        sample = rows[:: max(len(rows) // _SAMPLED_ROWS, 1)]
+    def __init__(self, grid: Grid, inside: np.ndarray) -> None:
+        self.rows = grid.rows(inside[:_SEARCHED_ROWS])
+        sample = grid.rows(inside[:: max(len(inside) // _SAMPLED_ROWS, 1)])
         sample = sample[len(sample) // 4 :]  # Clear of the titles.
         self.filled = median(len(row.filled) for row in sample)
         self.width = max(len(row.cells) for row in sample)
@@ -66,10 +68,10 @@ class Body:
         novel, familiar = self._novel_and_familiar(position)
         if not numbers:
             return novel >= familiar
-        if [*map(to_text, row.cells)] == [*map(str, range(len(row.cells)))]:
+        if row.cells == [*map(str, range(len(row.cells)))]:
             return len(row.cells) > 2  # As pandas names columns that have no names.
         # Names may be numbers too, such as years or wavelengths, but then they are in order.
-        values = [numeral.value for cell in numbers if (numeral := parse(to_text(cell)))]
+        values = [numeral.value for cell in numbers if (numeral := parse(cell))]
         in_order = len(values) > 1 and all(a < b for a, b in pairwise(values))
         return not familiar and words + novel >= (1 if in_order else len(numbers) + 1)
 
@@ -110,7 +112,7 @@ class Body:
     def _novel_and_familiar(self, position: int) -> tuple[int, int]:
         """Count the row's text cells that stand out from their columns, and those that recur."""
         row = self.rows[position]
-        following = self.rows[position + 1 : position + _SEARCHED_ROWS]
+        following = self.rows[position + 1 :]
         below = [other for other in following if other.cells != row.cells]
         if len(below) < 0.85 * len(following):  # Too many copies to be a repeated header.
             below = following
@@ -123,5 +125,5 @@ class Body:
         return novel, familiar
 
 
-def _mostly_numbers(cells: list[Cell]) -> bool:
+def _mostly_numbers(cells: list[str]) -> bool:
     return sum(map(is_number, cells)) > 3 * sum(map(is_word, cells))

@@ -14,20 +14,28 @@ from pruning.data.reading.quantities import read_numbers
 from pruning.data.reading.table import Table
 from pruning.data.reading.target import guess_note, guess_target, no_target, read_classes
 from pruning.data.wording import counted, listed, quoted, rows_named
-from pruning.errors import InputError, check_type, unknown
+from pruning.errors import InputError, UnusableFile, check_type, unknown
+from pruning.progress import Progress
 
 _MOST_REMARKS = 30
+_TOO_FEW_ROWS = (
+    f"Too few rows: the table has {{}}. Give at least {MIN_ROWS}, to train, select and test."
+)
 
 
 def to_dataset(
-    table: Table, target: str | int | None = None, *, kinds: Mapping[str, str] | None = None
+    table: Table,
+    target: str | int | None = None,
+    *,
+    kinds: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
 ) -> Dataset:
     """Choose the target and type the columns. The parameters are those of `read_dataset`."""
     _check_size(table)
     check_type("kinds", kinds, Mapping | None, "a dict such as {'age': 'numeric'}")
     chosen = _chosen_kinds(table, kinds or {})
-    notes = list(table.notes)
-    name = guess_target(table) if target is None else table.column(target).name
+    notes, guesses = list(table.notes), guess_kinds(table, progress)
+    name = guess_target(table, guesses) if target is None else table.column(target).name
     if name is None:
         raise no_target(table)
     if target is None:
@@ -38,7 +46,7 @@ def to_dataset(
     kept = labels.index.to_numpy()
     notes += check_labelled(table, kept)
 
-    guesses = guess_kinds(table) | chosen
+    guesses |= chosen
     del guesses[name]
     features, dropped, remarks_by_column = {}, {}, {name: remarks}
     for feature, (kind, reason) in guesses.items():
@@ -49,7 +57,7 @@ def to_dataset(
         if feature in chosen and pd.isna(values).all():
             raise InputError(f"Column {quoted(feature)} has no usable values. Leave it out.")
         # Dropping rows and joining spellings may have left one value.
-        if feature not in chosen and len(pd.unique(values)) == 1:
+        if feature not in chosen and len(pd.unique(values[:100])) == 1 == len(pd.unique(values)):
             dropped[feature] = CONSTANT
         else:
             features[feature], remarks_by_column[feature] = values, remarks
@@ -65,8 +73,8 @@ def to_dataset(
 def check_labelled(table: Table, kept: np.ndarray) -> list[str]:
     """Refuse too few rows with a target. Returns a note on those that have none."""
     if len(kept) < MIN_ROWS:
-        raise _too_few_rows(f"only {counted(len(kept), 'row')} with a target")
-    unlabelled = np.delete(table.cells.index.to_numpy(), kept).tolist()
+        raise InputError(_TOO_FEW_ROWS.format(f"only {counted(len(kept), 'row')} with a target"))
+    unlabelled = np.delete(table.rows, kept).tolist()
     count = counted(len(unlabelled), "row")
     return [f"Dropped {count} without a target: {rows_named(unlabelled)}."] if unlabelled else []
 
@@ -81,8 +89,11 @@ def _check_size(table: Table) -> None:
 
 
 def check_rows(table: Table) -> None:
-    if len(table.cells) < MIN_ROWS:
-        raise _too_few_rows(f"only {counted(len(table.cells), 'row')}")
+    if len(table.rows) < MIN_ROWS:
+        # Another sheet may have more, or the rows that were taken for titles and a header.
+        is_final = not table.sheets[1:] and table.rows[-1] < MIN_ROWS
+        found = f"only {counted(len(table.rows), 'row')}"
+        raise (UnusableFile if is_final else InputError)(_TOO_FEW_ROWS.format(found))
 
 
 def _chosen_kinds(table: Table, kinds: Mapping[str, str]) -> dict[str, Guess]:
@@ -100,7 +111,7 @@ def _read_feature(
 ) -> tuple[np.ndarray | pd.Categorical, list[str]]:
     if kind == "numeric":
         numbers, remarks = read_numbers(table, column.name)
-        return numbers[rows], remarks
+        return numbers[rows] if len(rows) < len(numbers) else numbers, remarks
     labels, remarks = read_labels(table, column.name)
     if len(labels.categories) > MAX_CATEGORIES:
         raise InputError(
@@ -129,12 +140,6 @@ def as_notes(remarks_by_column: dict[str, list[str]]) -> list[str]:
     if len(notes) > _MOST_REMARKS:
         notes[_MOST_REMARKS:] = [f"And {len(notes) - _MOST_REMARKS:,} more on other columns."]
     return notes
-
-
-def _too_few_rows(found: str) -> InputError:
-    return InputError(
-        f"Too few rows: the table has {found}. Give at least {MIN_ROWS}, to train, select and test."
-    )
 
 
 def _no_features(dropped: dict[str, str]) -> InputError:

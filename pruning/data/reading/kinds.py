@@ -10,6 +10,7 @@ from pruning.data.reading.dates import are_serial_dates
 from pruning.data.reading.limits import MIN_ROWS
 from pruning.data.reading.table import Table
 from pruning.data.wording import quoted
+from pruning.progress import Progress
 
 Kind = Literal["numeric", "categorical", "left out"]
 KINDS: tuple[Kind, ...] = ("numeric", "categorical", "left out")
@@ -20,6 +21,7 @@ FREE_TEXT = "free text"
 ON_REQUEST = "left out on request"
 
 _MANY_CATEGORIES = 250
+_LONG_RUN = 50
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+|#")
 _ID_WORD = re.compile(r"^id\b|\b(id|uuid|guid|identifier)$|^(customer|user|patient|row|case)id$")
 _ID_NAME = re.compile(r"#|no|nr|index|key|row|serial|zip|zip code|phone( number)?|unnamed 0")
@@ -33,9 +35,16 @@ class Guess(NamedTuple):
     reason: str = ""  # Why it is left out.
 
 
-def guess_kinds(table: Table) -> dict[str, Guess]:
-    """Each column's kind, by name. The target's column is judged like any other."""
-    return {name: _guess(table, column) for name, column in table.columns.items()}
+def guess_kinds(table: Table, progress: Progress | None = None) -> dict[str, Guess]:
+    """Guess each column's kind, by name. The target's column is judged like any other."""
+    guesses, progress = {}, progress or Progress()
+    progress.begin("Reading the columns", len(table.cells))
+    for name, column in table.columns.items():
+        reason = _reason_to_leave_out(table, column)
+        kind: Kind = "numeric" if column.is_numeric else "categorical"
+        guesses[name] = Guess("left out", reason) if reason else Guess(kind)
+        progress.advance()
+    return guesses
 
 
 def words_of(name: str) -> str:
@@ -43,23 +52,18 @@ def words_of(name: str) -> str:
     return " ".join(_WORD.findall(name)).lower()
 
 
-def _guess(table: Table, column: Column) -> Guess:
-    if reason := _reason_to_leave_out(table, column):
-        return Guess("left out", reason)
-    return Guess("numeric" if column.is_numeric else "categorical")
-
-
 def _reason_to_leave_out(table: Table, column: Column) -> str | None:
     name = words_of(column.name)
     filled = column.cells(column.present)
+    is_constant = column.measurements is None and column.distinct == 1
     if column.declared == "nested":
         return "nested: its cells hold lists or records"
     if column.name in table.index:
         return "identifier: it was saved as the index"
-    if filled == 0 or (column.distinct == 1 and column.marker[column.present].all()):
+    if filled == 0 or (is_constant and column.marker[column.present].all()):
         return EMPTY
     # One word among many blanks is a tick box, and does tell rows apart.
-    if column.distinct == 1 and (column.is_numeric or filled > 0.9 * len(column.codes)):
+    if is_constant and (column.is_numeric or filled > 0.9 * len(column.codes)):
         return CONSTANT
     if column.is_dates or _is_serial_dates(column, name):
         return "dates: they rarely carry over to new rows"
@@ -85,6 +89,10 @@ def _numeric_identifier(table: Table, column: Column) -> str | None:
     numbers = column.numerals.values[column.codes]
     if numbers[0] in (0, 1) and np.array_equal(numbers, numbers[0] + np.arange(rows)):
         return "identifier: it numbers the rows"
+    # Measurements that crowd so closely would repeat.
+    is_run = column.distinct == rows >= _LONG_RUN and np.ptp(numbers) < 2 * rows
+    if is_run and column.name == table.names[0]:
+        return "identifier: it comes first, and numbers the rows"
     # With no name to go by, only long numbers in the first column are likely to be codes.
     if column.name == "column 1" and (table.header or np.nanmedian(numbers) >= 100_000):
         return "identifier: it comes first, has no name, and nearly all of its values differ"

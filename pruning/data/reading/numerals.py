@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-
-from pruning.data.reading.cells import Cell
+import pyarrow as pa
+import pyarrow.compute as pc
 
 _LONGEST_NUMBER = 60
 _UNIT = re.compile(r"^([-+(]?) ?([$€£¥₹]) ?| ?([$€£¥₹%])(?=\)?$)")
@@ -16,6 +15,7 @@ _INFINITY = re.compile(r"[-−+]?(inf|infinity|∞)", re.IGNORECASE)
 _NEGATIVE = re.compile(r"-(.+)|\((.+)\)|(.+)-")
 # One thousand two hundred and thirty-four, or a little over one?
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
+_PLAIN = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
 _BY_DECIMAL_MARK = {
     # India groups by two before the last three digits: 12,34,567.
@@ -56,8 +56,8 @@ def parse(text: str) -> Numeral | None:
     return None
 
 
-def is_number(cell: Cell) -> bool:
-    return not isinstance(cell, str) or parse(cell) is not None
+def is_number(text: str) -> bool:
+    return bool(_PLAIN.fullmatch(text) or parse(text))
 
 
 @dataclass
@@ -69,15 +69,6 @@ class Numerals:
     doubtful: dict[int, str] = field(default_factory=dict)  # The mark, by position.
     units: dict[int, str] = field(default_factory=dict)
 
-    def add(self, position: int, numeral: Numeral) -> None:
-        self.values[position] = numeral.value
-        if numeral.decimal:
-            self.decimals.add(numeral.decimal)
-        if numeral.doubtful:
-            self.doubtful[position] = numeral.doubtful
-        if numeral.unit:
-            self.units[position] = numeral.unit
-
     def with_decimal(self, decimal: str) -> np.ndarray:
         """The values, once it is known which mark is the decimal one."""
         thousands = [position for position, mark in self.doubtful.items() if mark != decimal]
@@ -87,19 +78,27 @@ class Numerals:
 
 
 def scan(cells: np.ndarray) -> Numerals:
+    """Read every value as a number. Arrow takes the plain ones, which leaves little for `parse`."""
     if cells.dtype != object:
-        return Numerals(cells.astype(float))
-    # pandas picks out the plain numbers quickly, which leaves little for `parse`.
-    pointed = np.array([c.replace(",", ".") if isinstance(c, str) else c for c in cells], object)
-    plain = pd.notna(pd.to_numeric(pointed, errors="coerce"))
-    found = Numerals(np.full(len(cells), np.nan))
-    found.values[plain] = pointed[plain].astype(float)
-    for position, (cell, is_plain) in enumerate(zip(cells, plain.tolist(), strict=True)):
-        if not isinstance(cell, str):
-            continue
-        if is_plain and not _AMBIGUOUS.fullmatch(cell.lstrip("+-")):
-            if "." in cell or "," in cell:
-                found.decimals.add("." if "." in cell else ",")
-        elif numeral := parse(cell):
-            found.add(position, numeral)
+        return Numerals(cells.astype(float, copy=False))
+    is_text = np.array([isinstance(cell, str) for cell in cells], bool)
+    found, texts = Numerals(np.where(is_text, np.nan, cells).astype(float)), cells[is_text]
+    places, arrow = np.flatnonzero(is_text), pa.array(texts, pa.string())
+
+    def matching(pattern: str) -> np.ndarray:
+        return np.asarray(pc.match_substring_regex(arrow, f"^{pattern}$"))
+
+    plain, doubtful = matching(_PLAIN.pattern), matching(f"[-+]?{_AMBIGUOUS.pattern}")
+    pointed = pc.replace_substring(arrow.filter(plain), ",", ".")
+    found.values[places[plain]] = pc.utf8_ltrim(pointed, "+").cast(pa.float64())
+    for mark in ".,":
+        has_mark = plain & np.asarray(pc.match_substring(arrow, mark))
+        found.decimals |= {mark} if (has_mark & ~doubtful).any() else set()
+        found.doubtful |= dict.fromkeys(places[has_mark & doubtful].tolist(), mark)
+    for position, text in zip(places[~plain].tolist(), texts[~plain], strict=True):
+        if numeral := parse(text):
+            found.values[position] = numeral.value
+            found.decimals |= set(numeral.decimal)
+            found.doubtful |= {position: numeral.doubtful} if numeral.doubtful else {}
+            found.units |= {position: numeral.unit} if numeral.unit else {}
     return found

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pruning.data.outliers import bounds_of
 from pruning.data.reading.cells import to_text
 from pruning.data.reading.column import Column
 from pruning.data.reading.dates import are_serial_dates, days_since_1970
 from pruning.data.reading.table import Table
-from pruning.data.wild import reach_of
 from pruning.data.wording import counted, listed, quoted, rows_named
 from pruning.errors import InputError
 
@@ -47,13 +47,14 @@ def read_numbers(table: Table, name: str) -> tuple[np.ndarray, list[str]]:
             f"read {counted(column.cells(strays), 'cell')} as missing for not being a number, "
             f"starting with {quoted(value)} in row {row}"
         )
-    if (wild := reach_of(values[column.codes]).is_wild(values)).any():
+    by_row = values[column.codes] if column.measurements is None else values
+    if (wild := bounds_of(by_row).is_outlier(values)).any():
         rows = column.rows[wild[column.codes]].tolist()
         remarks.append(
             f"wild values, such as {quoted(to_text(column.first(wild)[1]))}, are in "
             f"{rows_named(rows)}; if they stand for missing values, set them as missing"
         )
-    return values[column.codes], remarks
+    return by_row, remarks
 
 
 def _with_decimal_mark(table: Table, column: Column) -> tuple[np.ndarray, list[str]]:

@@ -1,166 +1,123 @@
-"""Read one sheet of an xlsx or xls workbook into rows of cells."""
+"""Read one sheet of an xlsx or xls workbook into a grid of cells."""
 
 import io
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import openpyxl
-import xlrd
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from pruning.data.reading.cells import Row, to_cell, unquoted
-from pruning.data.reading.limits import (
-    MAX_CELLS,
-    ROWS_AROUND_TABLE,
-    check_line_count,
-    check_shape,
-    check_unpacked,
-    too_large,
-)
-from pruning.data.reading.pace import READING_ROWS, counting
-from pruning.data.reading.source import SAVE_AS, File
-from pruning.data.reading.xlsx_archive import unpack
+from pruning.data.reading.cells import to_cell, to_text
+from pruning.data.reading.grid import Grid, trim
+from pruning.data.reading.limits import ANY_TABLE, too_large
+from pruning.data.reading.source import SAVE_AS, ZIP
 from pruning.data.wording import listed, quoted
-from pruning.errors import InputError, unknown
-from pruning.progress import Cancelled, Progress
+from pruning.errors import InputError, UnusableFile, unknown
+from pruning.progress import Progress
 
 _COMPARED_SHEETS = 30
 _COMPARED_ROWS = 200
+_UNUSED = re.compile(r"xl/(media/|embeddings/|calcChain|pivotCache/pivotCacheRecords|vbaProject)")
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,12})"[^<>]*+(?<!/)>')
+_SHARED_TEXT = re.compile(rb't="s"[^<>]*+><v>(\d{1,9})<')
+# An empty value is a saved result if the cell says that it holds text.
+_UNCALCULATED = re.compile(
+    rb'<c\b(?![^<>]*\bt="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 
 
-@dataclass(frozen=True)
-class Workbook:
-    sheets: Mapping[str, Callable[[], Iterable[Sequence[object]]]]  # Each one's rows of values.
-    is_hidden: Callable[[str], bool]
-    height: Callable[[str], int]  # In rows. The file may be wrong about it.
-    notes: list[str]
+def sheet_names(content: bytes) -> list[str]:
+    with _open(content) as (book, _):
+        return _worksheets(book)
 
 
-@dataclass(frozen=True)
-class Sheet:
-    name: str
-    rows: list[Row]
-    siblings: tuple[str, ...]  # The names of all sheets, this one's included.
-    notes: list[str]
-
-
-def sheet_names(file: File) -> list[str]:
-    with _open(file) as workbook:
-        return list(workbook.sheets)
-
-
-def read_sheet(file: File, name: str | None, progress: Progress) -> Sheet:
+def read_sheet(
+    content: bytes, name: str | None, progress: Progress
+) -> tuple[Grid, str, list[str], list[str]]:
+    """Read the sheet of that name, or the main one. Also returns its name, all names and notes."""
     progress.begin("Opening the workbook")
-    with _open(file) as workbook:
-        notes = workbook.notes.copy()
+    with _open(content) as (book, notes):
+        names = _worksheets(book)
         if name is None:
-            name = _main_sheet(workbook)
-            if others := [other for other in workbook.sheets if other != name]:
+            name = _main_sheet(book)
+            if others := [other for other in names if other != name]:
                 notes.append(f"Read sheet {quoted(name)}. The workbook also has {listed(others)}.")
-        elif name not in workbook.sheets:
-            raise unknown("sheet", name, workbook.sheets)
-        progress.begin(READING_ROWS, workbook.height(name))
-        rows = _rows(counting(workbook.sheets[name](), progress))
-    if not rows:
+        elif name not in names:
+            raise unknown("sheet", name, names)
+        sheet = book.get_sheet_by_name(name)
+        _check_extent(sheet.height, sheet.width)
+        rows = sheet.to_python()
+    if not (rows and sheet.start):
         raise InputError(f"Sheet {quoted(name)} is empty. Choose one that holds a table.")
-    return Sheet(name, rows, tuple(workbook.sheets), notes)
+    cells = [[*map(to_cell, column)] for column in zip(*rows, strict=True)]
+    columns = [pa.chunked_array([[*map(to_text, column)]]) for column in cells]
+    trim(columns, progress)
+    stored = np.array([[np.nan if isinstance(c, str) else c for c in own] for own in cells], float)
+    numbers = sheet.start[0] + 1 + np.arange(len(rows))
+    return Grid(numbers, np.full(len(rows), len(columns)), columns, stored.T), name, names, notes
 
 
-def _main_sheet(workbook: Workbook) -> str:
+def _worksheets(book: CalamineWorkbook) -> list[str]:
+    return [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+
+
+def _main_sheet(book: CalamineWorkbook) -> str:
     """The first sheet that is not much smaller than the others, as a cover or a legend is."""
-    names = list(workbook.sheets)[:_COMPARED_SHEETS]
-    names = [name for name in names if not workbook.is_hidden(name)] or names
+    shown = {each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible}
+    names = _worksheets(book)[:_COMPARED_SHEETS]
+    names = [name for name in names if name in shown] or names
     if len(names) == 1:
         return names[0]
-    tops = (islice(workbook.sheets[name](), _COMPARED_ROWS) for name in names)
-    sizes = [sum(len(row) - row.count(None) > 1 for row in top) for top in tops]
+    tops = (book.get_sheet_by_name(name).to_python(nrows=_COMPARED_ROWS) for name in names)
+    sizes = [sum(len(row) - row.count("") > 1 for row in top) for top in tops]
     return next(name for name, size in zip(names, sizes, strict=True) if 2 * size >= max(sizes))
 
 
-def _rows(sheet: Iterable[Sequence[object]]) -> list[Row]:
-    rows: list[Row] = []
-    width = visited = characters = 0
-    for number, values in enumerate(sheet, 1):
-        check_line_count(number)
-        visited += len(values)
-        if visited > 2 * MAX_CELLS:
-            raise too_large(f"{MAX_CELLS:,} cells", "Delete the empty columns and rows around it.")
-        # A workbook stores each text once, however many cells show it.
-        characters += sum(len(value) for value in filter(None, values) if isinstance(value, str))
-        check_unpacked(characters)
-        cells = ["" if value is None else unquoted(to_cell(value)) for value in values]
-        while cells and cells[-1] == "":
-            cells.pop()
-        if cells:
-            rows.append(Row(number, cells))
-            width = max(width, len(cells))
-            check_shape(len(rows) - ROWS_AROUND_TABLE, width)
-    for row in rows:
-        row.cells.extend([""] * (width - len(row.cells)))
-    return rows
-
-
 @contextmanager
-def _open(file: File) -> Iterator[Workbook]:
-    opener = _open_xlsx if file.container == "xlsx" else _open_xls
+def _open(content: bytes) -> Iterator[tuple[CalamineWorkbook, list[str]]]:
     try:
-        with opener(file.content) as workbook:
-            yield workbook
-    except (InputError, Cancelled):
+        notes = _check_xlsx(content) if content.startswith(ZIP) else []
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+            yield book, notes
+    except (InputError, KeyboardInterrupt):
         raise
-    except Exception as error:  # On a damaged file, these libraries raise errors of every kind.
-        raise InputError(
+    except BaseException as error:  # A panic of calamine's is not an Exception.
+        raise UnusableFile(
             f"The file is damaged, protected by a password, or not a workbook. {SAVE_AS}"
         ) from error
 
 
-@contextmanager
-def _open_xlsx(content: bytes) -> Iterator[Workbook]:
-    archive, notes = unpack(content)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="openpyxl")  # They concern styles and extensions.
-        book = openpyxl.load_workbook(archive, read_only=True, data_only=True, keep_links=False)
-        with closing(book):
-            heights = {sheet.title: sheet.max_row or 0 for sheet in book.worksheets}
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()  # Some programs record a wrong size, which cuts rows off.
-            yield Workbook(
-                {each.title: partial(each.iter_rows, values_only=True) for each in book.worksheets},
-                lambda name: book[name].sheet_state != "visible",
-                heights.__getitem__,
-                notes,
+def _check_xlsx(content: bytes) -> list[str]:
+    """Measure what calamine would unpack, before it does. Returns any note on formulas."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = [part for part in archive.infolist() if not _UNUSED.match(part.filename)]
+        if not any(re.fullmatch(r"xl/.*\.xml", part.filename) for part in parts):
+            raise UnusableFile(
+                f"The file is a zip archive, but not an xlsx workbook. Unpack it first. {SAVE_AS}"
             )
+        ANY_TABLE.check_unpacked(sum(part.file_size for part in parts))
+        # Python unpacks the other methods with no bound, and no spreadsheet writes them.
+        if any(part.compress_type > zipfile.ZIP_DEFLATED for part in parts):
+            raise zipfile.BadZipFile("Unusual compression")
+        xmls = [archive.open(part).read(part.file_size) for part in parts]
+    # A workbook stores each text once, and calamine copies it into every cell that shows it.
+    lengths = dict(enumerate(len(text) for xml in xmls for text in xml.split(b"<si>")[1:]))
+    for xml in xmls:
+        shown = (lengths.get(int(found[1]), 0) for found in _SHARED_TEXT.finditer(xml))
+        ANY_TABLE.check_unpacked(sum(shown))
+        if places := _FILLED_CELL.findall(xml):
+            letters = max({letters for letters, _ in places}, key=lambda each: (len(each), each))
+            width = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+            _check_extent(max(int(row) for _, row in places), width)
+    note = "Formulas with no saved result were read as empty. To fill them, save again in Excel."
+    return [note] if any(b"</f>" in xml and _UNCALCULATED.search(xml) for xml in xmls) else []
 
 
-@contextmanager
-def _open_xls(content: bytes) -> Iterator[Workbook]:
-    def load(name: str) -> xlrd.sheet.Sheet:
-        sheet = book.sheet_by_name(name)
-        book.unload_sheet(name)  # So that only one sheet is in memory at a time.
-        return sheet
-
-    def values(name: str) -> Iterator[list[object]]:
-        for row in load(name).get_rows():
-            yield [_xls_value(cell, book.datemode) for cell in row]
-
-    with xlrd.open_workbook(
-        file_contents=content, on_demand=True, ragged_rows=True, logfile=io.StringIO()
-    ) as book:
-        sheets = {name: partial(values, name) for name in book.sheet_names()}
-        yield Workbook(
-            sheets, lambda name: load(name).visibility != 0, lambda name: load(name).nrows, []
-        )
-
-
-def _xls_value(cell: xlrd.sheet.Cell, datemode: int) -> object:
-    match cell.ctype:
-        case xlrd.XL_CELL_EMPTY | xlrd.XL_CELL_ERROR:
-            return None
-        case xlrd.XL_CELL_BOOLEAN:
-            return bool(cell.value)
-        case xlrd.XL_CELL_DATE:
-            return xlrd.xldate_as_datetime(cell.value, datemode)
-    return cell.value
+def _check_extent(height: int, width: int) -> None:
+    ANY_TABLE.check_lines(height)
+    ANY_TABLE.check_shape(0, width)
+    if height * width > ANY_TABLE.cells:
+        raise too_large(f"{ANY_TABLE.cells:,} cells", "Delete whatever lies far from the table.")

@@ -1,20 +1,22 @@
 """The result of the first stage of reading: named columns of cells, not yet interpreted."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pruning.data.dataset import Origin
 from pruning.data.reading.cells import tidy, to_cell, to_text
-from pruning.data.reading.column import Column, Declared
-from pruning.data.reading.pace import READING_COLUMNS
+from pruning.data.reading.column import Cells, Column, Declared
 from pruning.data.wording import listed
 from pruning.errors import unknown
-from pruning.progress import Progress
+
+_ENDINGS = re.compile(r"(\.[a-z]\w{0,6})?(\.gz)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,10 +25,10 @@ class Table:
 
     Attributes
     ----------
-    cells : DataFrame
-        Indexed by each row's number in the file. A column has a NumPy number dtype, or holds
-        objects: text as written, "" for an empty cell, and numbers that were stored as numbers.
-    name : str
+    cells : mapping
+        Each column's, by name. An empty cell is "", or NaN in an array of numbers.
+    rows : Index
+        Each row's number in the file.
     declared : mapping
         The type of each column for which the file states one.
     index : tuple of str
@@ -45,8 +47,9 @@ class Table:
         The file's name and place, and the arguments of `read_table` that give this table again.
     """
 
-    cells: pd.DataFrame
-    name: str = "data"
+    cells: Mapping[str, Cells]
+    rows: pd.Index
+    title: str = "data"
     declared: Mapping[str, Declared] = field(default_factory=dict)
     index: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -67,22 +70,26 @@ class Table:
         return Origin(function, self.file, given, (self.path,) if self.path else ())
 
     @property
+    def name(self) -> str:
+        """The file's name without its ending, or else the title of what was in memory."""
+        return _ENDINGS.sub("", self.file or "").replace("/", "_") or self.title
+
+    @property
     def names(self) -> list[str]:
-        return list(self.cells.columns)
+        return list(self.cells)
 
     def preview(self, rows: int = 100) -> pd.DataFrame:
         """The first rows as text, fit to display."""
-        return self.cells.head(rows).astype(object).map(lambda cell: to_text(to_cell(cell)))
+        heads = {name: np.asarray(cells[:rows]) for name, cells in self.cells.items()}
+        texts = {name: [to_text(to_cell(cell)) for cell in head] for name, head in heads.items()}
+        return pd.DataFrame(texts, self.rows[:rows])
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
-        return _Columns(self.cells, self.declared, self.missing)
-
-    def scan(self, progress: Progress) -> None:
-        """Look at every column now. On a large file this is half of the work."""
-        progress.begin(READING_COLUMNS, len(self.columns))
-        for _ in self.columns.values():
-            progress.advance()
+        return {
+            name: Column(name, self.rows, cells, self.declared.get(name), self.missing)
+            for name, cells in self.cells.items()
+        }
 
     def column(self, wanted: str | int) -> Column:
         return self.columns[self.name_of(wanted)]
@@ -116,28 +123,7 @@ class Table:
         return [column for column in self.columns.values() if column.is_numeric]
 
     def __repr__(self) -> str:
-        return f"<Table {self.name}: {len(self.cells)} rows, {self.cells.shape[1]} columns>"
-
-
-class _Columns(Mapping[str, Column]):
-    """Each is made when it is first asked for, since a column of probabilities needs none."""
-
-    def __init__(
-        self, cells: pd.DataFrame, declared: Mapping[str, Declared], missing: Collection[str] | None
-    ) -> None:
-        self._cells, self._declared, self._missing = cells, declared, missing
-        self._made: dict[str, Column] = {}
-
-    def __getitem__(self, name: str) -> Column:
-        if name not in self._made:
-            self._made[name] = Column.of(self._cells[name], self._declared.get(name), self._missing)
-        return self._made[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._cells.columns)
-
-    def __len__(self) -> int:
-        return self._cells.shape[1]
+        return f"<Table {self.name}: {len(self.rows)} rows, {len(self.cells)} columns>"
 
 
 def column_names(written: Iterable[object]) -> tuple[list[str], list[str]]:

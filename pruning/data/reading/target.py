@@ -22,9 +22,9 @@ _MANY_NUMBERED_CLASSES = 30
 _ASIDES = re.compile(r"\b(comments?|notes?|remarks?|description|source|version|date|year|units?)$")
 
 
-def guess_target(table: Table) -> str | None:
+def guess_target(table: Table, guesses: dict[str, Guess] | None = None) -> str | None:
     """The name of the column that most likely holds the classes, if any is likely."""
-    guesses = guess_kinds(table)
+    guesses = guesses or guess_kinds(table)
     usable = [table.columns[name] for name, guess in guesses.items() if guess.kind != "left out"]
     named = [
         column
@@ -126,6 +126,8 @@ def is_continuous(column: Column) -> bool:
 
 
 def _could_be_classes(column: Column) -> bool:
+    if column.measurements is not None:
+        return False
     most = _MANY_NUMBERED_CLASSES if column.is_numeric else MAX_CLASSES
     repeats = column.distinct <= max(column.cells(column.present) / 2, 2)
     return 2 <= column.distinct <= most and repeats and (column.is_whole or not column.is_numeric)

@@ -75,7 +75,7 @@ def show_cells(table: Table) -> None:
 
 
 def show_files(reading: Reading) -> None:
-    rows = [(table.file, len(table.cells), ", ".join(table.names[:8])) for table in reading.tables]
+    rows = [(table.file, len(table.rows), ", ".join(table.names[:8])) for table in reading.tables]
     files = pd.DataFrame(rows, columns=["File", "Rows", "First columns"])
     tables.show(files, "files", "Files")
 

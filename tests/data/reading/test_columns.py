@@ -57,6 +57,13 @@ def test_kept(name, values, kind):
     assert with_column(values, name).kinds[name] == kind
 
 
+def test_a_first_column_of_customer_numbers_is_left_out():
+    table = pd.DataFrame({"client": range(1001, 1301), "x": MEASURES * 10, "sold": TWO * 10})
+    for each in (table, table.sample(250, random_state=0)):
+        assert "numbers the rows" in read_dataset(each).dropped["client"]
+    assert "client" in read_dataset(table.assign(client=table.client**2)).kinds
+
+
 def test_every_guess_can_be_overridden():
     table = read_table(FRUIT.assign(id=range(12)))
     assert guess_target(table) == "ripe"

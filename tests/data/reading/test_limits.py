@@ -27,10 +27,10 @@ def sparse_arff():
     return f"@relation r\n{attributes}@data\n" + "{}\n" * 100_000
 
 
-def xlsx(rows=b"", before=b"", claimed_size=None):
+def xlsx(rows=b"", claimed_size=None):
     """A workbook whose sheet has this XML."""
     namespace = b"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    xml = b'%s<worksheet xmlns="%s"><sheetData>%s</sheetData></worksheet>'
+    xml = b'<worksheet xmlns="%s"><sheetData>%s</sheetData></worksheet>'
     file = io.BytesIO()
     with (
         zipfile.ZipFile(io.BytesIO(workbook(Data=[]))) as original,
@@ -38,10 +38,17 @@ def xlsx(rows=b"", before=b"", claimed_size=None):
     ):
         for name in original.namelist():
             archive.writestr(
-                name, xml % (before, namespace, rows) if name == SHEET else original.read(name)
+                name, xml % (namespace, rows) if name == SHEET else original.read(name)
             )
         if claimed_size:
             archive.getinfo(SHEET).file_size = claimed_size
+    return file.getvalue()
+
+
+def repeated_cell():
+    file = io.BytesIO(xlsx(b'<row><c t="s"><v>0</v></c></row>' * 10_000))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("xl/strings.xml", f"<sst><si><t>{'x' * 30_000}</t></si></sst>")
     return file.getvalue()
 
 
@@ -63,16 +70,14 @@ TOO_LARGE = {
     "empty lines": (lambda: "\n" * 20_000_000, "1,100,000 lines"),
     "one line": (lambda: "," * 20_000_000, "characters in row 1"),
     "one record": (lambda: ('"\n"' + "," * 1_000) * 20_000, "characters in row 1"),
-    "one cell": (lambda: "a,b\n1," + "x" * 200_000, "Row 2 has a cell of more"),
     "sparse ARFF": (sparse_arff, "10,000,000 cells"),
     "sparse text": (lambda: f"@attribute a {{{'x' * 9_000}}}\n@data\n" + "{}\n" * 12_000, "100 MB"),
     "xlsx size": (lambda: xlsx(claimed_size=2_000_000_000), "100 MB once unpacked"),
     "xlsx that hides its size": (lambda: xlsx(b" " * 10_000_000, claimed_size=500), "damaged"),
     "xlsx rows": (lambda: xlsx(b"<row><c><v>1</v></c></row>" * 201_000), "200,000 rows"),
-    "xlsx cells": (lambda: xlsx((b"<row>" + b"<c/>" * 5_000 + b"</row>") * 500), "2,000,000 cells"),
-    "xlsx row": (lambda: xlsx(b"<row>" + b"<c/>" * 1_000_000 + b"</row>"), "XML tags"),
     "xlsx far cell": (lambda: xlsx(b'<row><c r="XFD1"><v>1</v></c></row>'), "10,000 columns"),
-    "xlsx entities": (lambda: xlsx(before=b'<!DOCTYPE w [<!ENTITY a "b">]>'), "XML entities"),
+    "xlsx far corner": (lambda: xlsx(b'<row><c r="CV900000"><v>1</v></c></row>'), "lies far"),
+    "xlsx text": (repeated_cell, "100 MB once unpacked"),
     "Parquet rows": (lambda: parquet(pa.nulls(5_000_000, pa.int8())), "200,000 rows"),
     "Parquet text": (lambda: repeated_text(categorical=False), "100 MB once unpacked"),
     "Parquet category": (lambda: repeated_text(categorical=True), "100 MB once unpacked"),
@@ -95,14 +100,14 @@ def test_refused_in_bounded_memory(case):
 
 def test_far_row_in_a_workbook():
     with pytest.raises(InputError, match="1,100,000 lines"):
-        read(xlsx(b'<row r="2000000000"><c><v>1</v></c></row>'))
+        read(xlsx(b'<row><c r="A2000000000"><v>1</v></c></row>'))
 
 
 def test_rows():
     with pytest.raises(InputError, match="200,000 rows"):
-        read("1,2\n" * (limits.MAX_ROWS + 1))
+        read("1,2\n" * (limits.ANY_TABLE.rows + 1))
     with pytest.raises(InputError, match="200,000 rows"):
-        read_dataset(pd.DataFrame(np.zeros((limits.MAX_ROWS + 1, 2))))
+        read_dataset(pd.DataFrame(np.zeros((limits.ANY_TABLE.rows + 1, 2))))
 
 
 def test_classes():

@@ -136,17 +136,14 @@ def test_probabilities_of_the_first_class_are_turned_round_with_their_twins(tmp_
     assert noted(read_predictions(wide(odd=OOF[0, :, 0])), "worse than chance: 'odd'")
 
 
-def test_a_large_plain_file_is_read_past_the_usual_limits(tmp_path, monkeypatch):
-    shares, codes = made_up(6000)
-    table = pd.DataFrame(
-        {"id": range(6000), "y": codes, **dict(zip("abc", shares[..., 1], strict=True))}
-    )
-    monkeypatch.setattr(limits, "MAX_ROWS", 5000)
+def test_a_large_plain_file_is_read_past_the_usual_limits(tmp_path):
+    shares, codes = made_up(limits.ANY_TABLE.rows + 1, models=2)
+    said = shares[..., 1].round(4)
+    table = pd.DataFrame({"y": codes, "a": said[0], "b": said[1]})
     data = read_predictions(save(tmp_path, {"oof.csv": table}))
-    assert np.array_equal(data.probabilities[..., 1], shares[..., 1])
-    monkeypatch.setattr(limits, "MAX_PREDICTIONS", 10_000)
-    with pytest.raises(InputError, match="more than 10,000 predictions"):
-        read_predictions(tmp_path)
+    assert np.array_equal(data.probabilities[..., 1], said)
+    with (tmp_path / "oof.csv").open("rb") as upload, pytest.raises(InputError, match="200,000"):
+        read_predictions(upload)
 
 
 def without(name):

@@ -75,8 +75,8 @@ def test_reading_reports_progress_and_can_be_cancelled(kind):
         content,
         progress=Progress(lambda progress: seen.append((progress.stage, progress.fraction))),
     )
-    assert {("Reading the rows", 0.5), ("Reading the columns", 0.5)} <= set(seen)
+    assert {("Reading the cells", 0.5), ("Reading the columns", 0.5)} <= set(seen)
     impatient = Progress(lambda progress: progress.fraction >= 0.5 and progress.cancel())
     with pytest.raises(Cancelled):
         read(content, progress=impatient)
-    assert impatient.stage == "Reading the rows"
+    assert impatient.stage == "Reading the cells"

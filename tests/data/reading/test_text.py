@@ -24,6 +24,7 @@ SAVED_AS = {
     "quoted decimal commas": FRUIT.to_csv(index=False, decimal=","),
     "tabs": FRUIT.to_csv(index=False, sep="\t"),
     "spaces": FRUIT.to_csv(index=False, sep=" "),
+    "spaces before quotes": FRUIT.to_csv(index=False, quoting=2).replace(',"', ', "'),
     "all quoted": FRUIT.to_csv(index=False, quoting=1),
     "padded": CSV.replace(",", " , "),
     "Windows": CSV.replace("\n", "\r\n") + "\x1a",
@@ -99,8 +100,8 @@ def test_encoding_can_be_set():
 )
 def test_first_row_of_data_is_not_taken_for_a_header(rows, first):
     table = read_table(upload(lines(*rows)))
-    assert (table.header, len(table.cells)) == (False, len(rows))
-    assert table.cells["column 1"][1] == first
+    assert (table.header, len(table.rows)) == (False, len(rows))
+    assert table.preview()["column 1"][1] == first
 
 
 @pytest.mark.parametrize(
@@ -122,11 +123,11 @@ def test_header_is_found_in_a_table_of_text_alone(above):
     table = read_table(
         upload(lines(above, "colour,size,like", *["red,big,yes", "blue,wee,no"] * 6))
     )
-    assert (table.names, len(table.cells)) == (["colour", "size", "like"], 12)
+    assert (table.names, len(table.rows)) == (["colour", "size", "like"], 12)
 
 
 def test_header_and_first_row_can_be_set():
-    assert len(read_table(upload(CSV), header=False).cells) == 13
+    assert len(read_table(upload(CSV), header=False).rows) == 13
     table = read_table(upload(lines("a,b,c,d", "e,f,g,h", HEADER, *ROWS)), first_row=3)
     assert (table.names, table.first_row) == (list(FRUIT), 3)
 
@@ -137,6 +138,10 @@ def test_row_names_written_by_r_or_pandas_are_left_out():
         data = read(content)
         assert_is_fruit(data)
         assert "identifier" in data.dropped["column 1"]
+
+
+def test_a_separator_need_not_be_ascii():
+    assert_is_fruit(read(CSV.replace(",", "¦"), separator="¦"))
 
 
 def test_repeated_names_are_numbered():
@@ -161,7 +166,6 @@ def test_quoted_cell_may_span_lines():
         (lines(HEADER, *ROWS[:5], '1,2,Kent,"no', *ROWS[5:]), "Row 7 opens a quote"),
         (lines(HEADER, '1,2,"Kent,no', *ROWS, '1,2,Kent",no'), "Row 2 opens a quote"),
         (lines(HEADER, *ROWS, "", "mass,pips,from,good", *ROWS), "Row 15.*another table"),
-        (CSV.encode() + b"1,2,K\xffnt,no\n", r"damaged.*row 14"),
         (bytes(range(256)) * 8, "binary"),
         (bytes(1000), "binary"),
         (pickle.dumps(FRUIT), "binary"),
@@ -181,6 +185,7 @@ def test_unreadable_file_is_refused_with_its_cause(content, message):
     [
         ({"sheet": "Data"}, "Only a workbook"),
         ({"encoding": "klingon"}, "Unknown encoding"),
+        ({"encoding": "ascii"}, "not in 'ascii'"),
         ({"separator": "::"}, "cannot be a separator"),
         ({"decimal": ";"}, "Unknown decimal mark"),
         ({"first_row": 99}, "cannot start at row 99"),

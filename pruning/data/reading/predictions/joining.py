@@ -62,12 +62,12 @@ def check_ids(part: Part) -> None:
     ids = _keys(part)
     if (blank := np.flatnonzero(ids == "")).size:
         raise InputError(
-            f"{part.label} has no id in {rows_named(part.table.cells.index[blank].tolist())}. "
+            f"{part.label} has no id in {rows_named(part.table.rows[blank].tolist())}. "
             f"Fill in the column {quoted(part.id)}, or delete such rows."
         )
     if not ids.is_unique:
         repeated = ids[ids.duplicated()][0]
-        where = rows_named(part.table.cells.index[ids == repeated].tolist())
+        where = rows_named(part.table.rows[ids == repeated].tolist())
         raise InputError(
             f"{part.label} repeats the id {quoted(repeated)}, in {where}. Keep one row an id, "
             f"or leave the column {quoted(part.id)} out if it holds no ids."
@@ -83,7 +83,7 @@ def check_same_truth(part: Part, name: str, rows: Rows, codes: np.ndarray, home:
     if differs.any():
         raise InputError(
             f"{part.label} and {home.label} disagree about the true class, in "
-            f"{rows_named(part.table.cells.index[rows][differs].tolist())} of the first. Give "
+            f"{rows_named(part.table.rows[rows][differs].tolist())} of the first. Give "
             "files about the same rows, each with its ids."
         )
 

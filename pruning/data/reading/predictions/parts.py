@@ -30,7 +30,7 @@ class Part:
     weight: str | None = None
 
     def __len__(self) -> int:
-        return len(self.table.cells)
+        return len(self.table.rows)
 
     @property
     def label(self) -> str:
@@ -41,16 +41,15 @@ class Part:
         """As they are written."""
         if self.id is None:
             return None
-        cells = self.table.cells[self.id]
-        is_plain = cells.dtype.kind in "iu" or isinstance(cells.dtype, pd.StringDtype)
+        cells = np.asarray(self.table.cells[self.id])
+        is_plain = cells.dtype.kind in "iu" or not isinstance(self.table.cells[self.id], np.ndarray)
         return pd.Index(cells if is_plain else [to_text(to_cell(cell)) for cell in cells])
 
     def numbers(self, name: str) -> np.ndarray | None:
         """A first look at a column: its numbers, if it is numeric."""
-        cells = self.table.cells[name]
-        if cells.dtype.kind in "iuf":
-            return cells.to_numpy()
         column = self.table.columns[name]
+        if column.measurements is not None:
+            return column.measurements
         numbers = np.where(column.blank, np.nan, column.numerals.values)
         return numbers[column.codes] if column.is_numeric else None
 
@@ -113,13 +112,14 @@ def _id_columns(part: Part) -> list[str]:
 
     def stands_first(name: str) -> bool:
         is_free = len(part.columns) > 1 and names.truth_among([name]) is None
-        return (
-            is_free and len(part) >= MIN_ROWS and part.table.cells[name][:_SAMPLED_ROWS].is_unique
-        )
+        head = pd.Index(np.asarray(part.table.cells[name][:_SAMPLED_ROWS]))
+        return is_free and len(part) >= MIN_ROWS and head.is_unique
 
     def is_whole(name: str) -> bool:
         # Only the first rows are looked at, since a million ids take seconds to parse.
-        head = Table(part.table.cells[[name]].head(_SAMPLED_ROWS))
+        head = Table(
+            {name: part.table.cells[name][:_SAMPLED_ROWS]}, part.table.rows[:_SAMPLED_ROWS]
+        )
         return not Part(head, [name]).has_fractions(name)
 
     found = [name for name in part.columns if is_named(name)]

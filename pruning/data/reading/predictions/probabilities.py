@@ -31,7 +31,7 @@ def read_probabilities(
     if (errors := abs(totals[:, 0] - 1)).max() > ROUNDING_OF_A_TOTAL:
         raise InputError(
             f"{listed(layout.columns)} add up to {totals[errors.argmax(), 0]:.3g} in row "
-            f"{part.table.cells.index[rows][errors.argmax()]}, not to 1. Give a column for every "
+            f"{part.table.rows[rows][errors.argmax()]}, not to 1. Give a column for every "
             "class, and divide each row by its sum."
         )
     return np.divide(shares, totals, out=shares) if errors.max() > _ROUNDING else shares
@@ -79,14 +79,14 @@ def _standard(values: np.ndarray) -> np.ndarray:
 
 def _read_column(part: Part, name: str, rows: Rows) -> np.ndarray:
     table = part.table
-    if table.cells[name].dtype.kind == "f":
-        values = table.cells[name].to_numpy()[rows]
+    if (plain := table.columns[name].measurements) is not None:
+        values = plain[rows]
     else:
         values = read_numbers(table, name)[0][rows]
         values /= 100 if "%" in table.columns[name].numerals.units.values() else 1
     low, high = values.min(), values.max()
     if np.isnan(low):
-        gaps = table.cells.index[rows][np.isnan(values)].tolist()
+        gaps = table.rows[rows][np.isnan(values)].tolist()
         raise InputError(
             f"{quoted(name)} has no number in {rows_named(gaps)}. Give every row a probability, or "
             "leave the model out."
@@ -94,7 +94,7 @@ def _read_column(part: Part, name: str, rows: Rows) -> np.ndarray:
     if low < -_ROUNDING or high > 1 + _ROUNDING:
         worst = abs(values - 0.5).argmax()
         raise InputError(
-            f"{quoted(name)} has {values[worst]:.6g} in row {table.cells.index[rows][worst]}, "
+            f"{quoted(name)} has {values[worst]:.6g} in row {table.rows[rows][worst]}, "
             "which is not a probability. Give what predict_proba returns, not logits, ranks or "
             "percentages; or leave the column out."
         )

@@ -107,7 +107,7 @@ def _most_predicted(part: Part, model: Part) -> str | None:
     numbers = pd.Series(np.asarray(model.numbers(said))[rows[model]][:_SAMPLED_ROWS])
     left = {}
     for name in part.columns:
-        groups = part.table.cells[name].to_numpy()[rows[part]][:_SAMPLED_ROWS]
+        groups = np.asarray(part.table.cells[name])[rows[part]][:_SAMPLED_ROWS]
         if 2 <= (count := len(pd.unique(groups))) <= min(MAX_CLASSES, len(groups) / 2):
             within = numbers - numbers.groupby(groups, dropna=False).transform("mean")
             left[name] = (within**2).sum() / (len(groups) - count)

@@ -27,7 +27,7 @@ def guess_split(table: Table, taken: Collection[str]) -> str | None:
 
 
 def _holds_roles(table: Table, name: str) -> bool:
-    if table.cells[name].dtype.kind in "iuf":
+    if table.columns[name].measurements is not None:
         return False
     column = table.columns[name]
     words = column.values[column.present][: len(_ROLES)]
@@ -44,7 +44,7 @@ def read_roles(
     roles = roles[words.codes]
     if len(odd := np.flatnonzero(roles == "")):
         word = quoted(words[odd[0]]) if words.codes[odd[0]] >= 0 else "nothing"
-        row = table.cells.index[rows[odd[0]]]
+        row = table.rows[rows[odd[0]]]
         raise InputError(f"The split, {quoted(name)}, has {word} in row {row}. {_REMEDY}")
 
     notes, is_training = [], roles == "training"

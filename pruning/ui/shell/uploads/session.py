@@ -33,6 +33,7 @@ class _Refused(NamedTuple):
     upload: Upload
     problem: str
     instead_of: str
+    is_mendable: bool
 
 
 def keep_uploads_in_memory() -> None:
@@ -78,7 +79,8 @@ def offer(dataset: str, label: str) -> None:
     def receive() -> None:
         if files := {file.name: file.getvalue() for file in state[key] or ()}:
             mine = upload() if state.get(f"add-to-{key}") else None
-            state[_ARRIVAL] = Upload((mine.files if mine else {}) | files), mine is not None
+            keeps_choices = mine is not None or (is_file_name(dataset) and not found)
+            state[_ARRIVAL] = Upload((mine.files if mine else {}) | files), keeps_choices
             state[_BATCHES] = state.get(_BATCHES, 0) + 1  # Only a new key empties an uploader.
             state.pop(_REFUSED, None)
 
@@ -86,8 +88,7 @@ def offer(dataset: str, label: str) -> None:
     if found and (found.is_predictions or found.problem):
         st.checkbox("Add to the files that are here", key=f"add-to-{key}", help=_ADD_HELP)
     if _ARRIVAL in state:
-        new, is_added = state[_ARRIVAL]
-        _take_in(new, is_added, dataset)
+        _take_in(dataset)
     if _REFUSED in state and state[_REFUSED].instead_of == dataset:
         _show_refusal(state[_REFUSED])
 
@@ -122,17 +123,21 @@ def ask_for(dataset: str) -> NoReturn:
     raise NotReady
 
 
-def _take_in(new: Upload, is_added: bool, dataset: str) -> None:
+def _take_in(dataset: str) -> None:
     """Files that cannot be used take the place of no others, and of no link's choices."""
     is_awaited, old = is_file_name(dataset) and reading() is None, upload()
-    chosen = choices.read() if is_awaited or is_added else choices.Choices()
+    new, keeps_choices = st.session_state[_ARRIVAL]
+    is_linked = is_awaited and new.name == dataset
+    chosen = choices.read() if keeps_choices else choices.Choices()
     found = _wait_for(new, chosen, on_stop=lambda: st.session_state.pop(_ARRIVAL, None))
+    if is_awaited and keeps_choices and not (is_linked or found.data):
+        st.session_state[_ARRIVAL] = new, False  # The link's choices were about another file.
+        url.rerun()
     del st.session_state[_ARRIVAL]
-    is_wanted = is_awaited and new.name == dataset and found.tables
-    if found.data or is_wanted or not (is_awaited or (old and old.is_usable)):
+    if found.data or (is_linked and found.tables) or not (is_awaited or (old and old.is_usable)):
         _adopt(new, chosen)
         url.rerun()
-    st.session_state[_REFUSED] = _Refused(new, found.problem, dataset)
+    st.session_state[_REFUSED] = _Refused(new, found.problem, dataset, found.is_mendable)
 
 
 def _adopt(new: Upload, chosen: choices.Choices) -> None:
@@ -147,12 +152,13 @@ def _show_refusal(refused: _Refused) -> None:
     words = f"{refused.upload.name} cannot be used, so nothing was changed. {refused.problem}"
     st.error(literal(words), icon=":material/error:")
     with st.container(horizontal=True):
-        st.button(
-            "Use it anyway",
-            on_click=_adopt,
-            args=[refused.upload, choices.Choices()],
-            help="Give up what is here, and say on the Data page how to read the new file.",
-        )
+        if refused.is_mendable:
+            st.button(
+                "Use it anyway",
+                on_click=_adopt,
+                args=[refused.upload, choices.Choices()],
+                help="Give up what is here, and say on the Data page how to read the new file.",
+            )
         st.button("Dismiss", on_click=st.session_state.pop, args=[_REFUSED, None], type="tertiary")
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pruning.data.predictions import Predictions
-from pruning.errors import InputError
+from pruning.errors import InputError, UnusableFile
 from pruning.experiment.runner import Runner
 from pruning.progress import Progress
 from pruning.ui.shell.uploads.choices import Choices
@@ -38,6 +38,7 @@ class Reading:
     data: Dataset | Predictions | None = None
     runner: Runner | None = None
     problem: str = ""
+    is_mendable: bool = True  # Whether other choices could do away with the problem.
 
     @property
     def table(self) -> Table | None:
@@ -94,16 +95,19 @@ class Upload:
             so_far = Reading(
                 choices, tables, holds_predictions(tables[0]) if said is None else said
             )
-            data = replace(_interpret(tables, choices, so_far.is_predictions), name=self.name)
+            data = replace(
+                _interpret(tables, choices, so_far.is_predictions, progress), name=self.name
+            )
         except InputError as error:
-            return replace(so_far, problem=str(error))
+            is_mendable = not isinstance(error, UnusableFile)
+            return replace(so_far, problem=str(error), is_mendable=is_mendable)
         return replace(so_far, data=data, runner=Runner(data))
 
     def _read_tables(self, choices: Choices, progress: Progress | None) -> tuple[Table, ...]:
         from pruning.data.reading import open_tables
 
         if self.size > _MOST_BYTES:
-            raise InputError(
+            raise UnusableFile(
                 f"The files have more than {_MOST_BYTES // 10**6} MB together. Upload fewer, or "
                 "give them to the command pruning blend."
             )
@@ -117,11 +121,11 @@ class Upload:
 
 
 def _interpret(
-    tables: Sequence[Table], choices: Choices, is_predictions: bool
+    tables: Sequence[Table], choices: Choices, is_predictions: bool, progress: Progress | None
 ) -> Dataset | Predictions:
     from pruning.data.reading import to_dataset, to_predictions
 
     if not is_predictions:
-        return to_dataset(tables[0], choices.target, kinds=choices.kinds)
+        return to_dataset(tables[0], choices.target, kinds=choices.kinds, progress=progress)
     leave_out = [name for name, kind in choices.kinds.items() if kind == "left out"]
     return to_predictions(tables, choices.target, split=choices.split, leave_out=leave_out)

@@ -7,7 +7,7 @@ import pytest
 import pruning
 from pruning.data.catalogue import catalogue
 from pruning.data.encoding import encoding_notes
-from pruning.data.wild import Reach, reach_of
+from pruning.data.outliers import Bounds, bounds_of
 
 
 def iris(spoil):
@@ -45,16 +45,16 @@ def test_reader_names_the_wild_rows():
 @pytest.mark.parametrize(
     ("values", "reach"),
     [
-        ([0, 10, *[1e9] * 50], Reach(high=11)),
-        ([*range(11), 9999, 1e9, -1e9, np.nan], Reach(-1, 11)),
-        ([0, 1e9], Reach()),
-        ([*[0] * 9, 1, 2, 606], Reach()),
-        (np.geomspace(1, 1e6, 30), Reach()),
-        ([0, 2.0**-70], Reach(factor=2.0**69)),
+        ([0, 10, *[1e9] * 50], Bounds(high=11)),
+        ([*range(11), 9999, 1e9, -1e9, np.nan], Bounds(-1, 11)),
+        ([0, 1e9], Bounds()),
+        ([*[0] * 9, 1, 2, 606], Bounds()),
+        (np.geomspace(1, 1e6, 30), Bounds()),
+        ([0, 2.0**-70], Bounds(factor=2.0**69)),
     ],
 )
 def test_reach(values, reach):
-    assert reach_of(np.array(values, dtype=float)) == reach
+    assert bounds_of(np.array(values, dtype=float)) == reach
 
 
 def test_no_bundled_dataset_is_touched():
