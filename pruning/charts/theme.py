@@ -5,7 +5,7 @@ colour of the page. So the same figure suits a light page, a dark page and a fil
 """
 
 import html
-from itertools import cycle
+from itertools import cycle, islice
 from typing import Any
 
 import plotly.graph_objects as go
@@ -29,6 +29,9 @@ BASELINE = {"color": EVALUATION, "width": 1.2, "dash": "2px,3px"}
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 PALETTE = ("#E69F00", "#56B4E9", "#009E73", "#D55E00", "#CC79A7", "#0072B2", "#B5A800")
+_CLASS_COLOURS = ("#3B8FD9", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#7B61C9", "#B5A800")
+# What a vote is on an example, and what a move made of it.
+VERDICTS = {"right": "#56B4E9", "wrong": "#D55E00", "fixed": "#0A9B62", "broken": "#D6204B"}
 _FAMILY_COLOURS = dict(zip(FAMILIES.values(), (*PALETTE, *PALETTE[3:]), strict=False))
 _TREE_SHADES = ("#EBB9D5", "#DC99BE", "#CC79A7", "#B05A8B", "#933F70")
 PINS = ("#E8590C", "#0CA6A6", "#C2419A")
@@ -83,6 +86,10 @@ def group_colours(names: list[str], shades_of_tree: bool = False) -> list[str]:
     own = {name: colour for colour, name in owners.items()}
     spare = cycle([colour for colour in PALETTE if colour not in owners] or PALETTE)
     return [own.get(name) or next(spare) for name in names]
+
+
+def class_colours(classes: int) -> list[str]:
+    return list(islice(cycle(_CLASS_COLOURS), classes))
 
 
 def plain(text: object) -> str:

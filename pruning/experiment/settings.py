@@ -182,21 +182,26 @@ class Settings:
             values |= {name: getattr(self, name) for name in _RARE}
         return {name: as_text(value) for name, value in values.items()}
 
-    def describe_library(self) -> str:
-        """The data and the library in words, for a caption."""
+    def describe_library(self, briefly: bool = False) -> str:
+        """The data and the library in words. `briefly` leaves out the usual library and seed."""
         size = f"{self.models}, {self.subset} drawn" if self.subset else self.models
-        parts = [self.dataset, f"{self.library} library of {size}", f"seed {self.seed}"]
+        is_usual = (self.library, size) == (LIBRARY.default, MODELS.default)
+        parts = [self.dataset]
+        if not (briefly and is_usual):
+            parts.append(f"{self.library} library of {size}")
+        if not (briefly and self.seed == SEED.default):
+            parts.append(f"seed {self.seed}")
         for parameter in (*OF_A_SPLIT, *OF_A_DRAW, LABEL_NOISE):
             if (value := getattr(self, parameter.name)) != parameter.default:
                 parts.append(f"{parameter.label.lower()} {value:g}")
         return " · ".join(parts)
 
     def describe(self) -> str:
-        """All the settings in words, for a caption."""
-        options = ", ".join(
-            f"{name} {as_text(value)}" for name, value in self.options if value is not None
-        )
-        words = f"{self.describe_library()} · {self.method}" + (f" ({options})" if options else "")
+        """The data, the method and every setting that is not the usual one, for a caption."""
+        changed = self.changed_options.items()
+        options = ", ".join(f"{name} {as_text(value)}" for name, value in changed)
+        words = f"{self.describe_library(briefly=True)} · {self.method}"
+        words += f" ({options})" if options else ""
         return words if self.metric == METRIC.default else f"{words} · by {self.parts.metric.label}"
 
     # Size 1 is one model and size 1.0 is all of them, though Python holds the two equal.

@@ -16,7 +16,7 @@ from pruning.search.voting import Vote
 
 MEASURE = MEASURES.choice(
     "Measure",
-    "How each step judges which model to add or remove; the study compares the first five.",
+    "How each step judges which model to add or remove. The last is made of your own prices.",
     "fsd",
     lambda measure: measure.title,
 )

@@ -16,7 +16,8 @@ SCALE = Choice(
 )
 EVALUATION_NAME, TEST_NAME = "Evaluation (guides the search)", "Test (never seen)"
 CHANCE_NAME = "Random orders (middle 90%)"
-SHARES_TITLE = "Share (outline: library)"
+SHARES_TITLE = "Bars: ensemble. Outlines: library."
+CEILING_NAME = "Best possible"
 OUTCOME = "Result: {} kept"
 _TITLES = {"size": "Models in the ensemble", "episode": "Episode", "step": "Step"}
 
@@ -40,6 +41,11 @@ class PositionAxis:
         return (place - low) / (high - low)
 
 
+def evaluation_name(record: SearchRecord) -> str:
+    """The evaluation curve goes by the name of its rows."""
+    return f"{record.rows.capitalize()} (guides the search)"
+
+
 def position_axis(record: SearchRecord, scale: str) -> PositionAxis:
     if record.lineup:
         models = len(record.lineup.names)
@@ -48,7 +54,8 @@ def position_axis(record: SearchRecord, scale: str) -> PositionAxis:
         ticks = [tick for tick in _even_ticks(models) if tick == 1 or tick < 0.8 * last]
         texts = [*map("{:,}".format, ticks), "Together"]
         return PositionAxis(title, False, 1 - 0.03 * last, 1.03 * last, last, [*ticks, last], texts)
-    last = max(2, *record.positions)
+    # An ensemble that was picked by hand has room to grow.
+    last = max(2, *record.positions, sum(record.groups.totals) if record.axis == "size" else 0)
     title = (
         "← Models left as the search removes them" if record.is_backward else _TITLES[record.axis]
     )
@@ -73,6 +80,6 @@ def score_range(record: SearchRecord) -> tuple[float, float]:
     curves = record.lineup or record
     shown = [*curves.evaluation.values, *curves.test.values, *record.pruned.interval]
     shown += [record.pruned.evaluation, *(each.test for each in record.baselines.values())]
-    low, high = min(shown), max(shown)
+    low, high = min(shown), max(*shown, *(record.ceiling.values if record.ceiling else ()))
     spare = max(0.0, 0.05 - (high - low)) / 2
     return low - spare, high + spare

@@ -9,7 +9,9 @@ from pruning.charts.parts import model_colours
 from pruning.experiment.result import Result
 from pruning.explain.move import model_name
 from pruning.explain.narration import counted
-from pruning.search.metrics import Metric
+from pruning.search.metrics import ACCURACY, Metric
+
+_ROWS = {"S": "selection set", "T": "training set", "C": "folds"}
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ class SearchRecord:
     """A step lies at its entry of `positions` on the `axis`: "size", "episode" or "step".
 
     Scores are in the metric that `metric_title` names. A method that takes no steps has a `lineup`.
+    `rows` names the evaluation set, and `ceiling` is the best possible test score if that is known.
     Text is plain, and may be a user's.
     """
 
@@ -92,6 +95,8 @@ class SearchRecord:
     groups: Groups
     chance: RoundedBand | None
     lineup: Lineup | None
+    rows: str
+    ceiling: Curve | None
 
     @property
     def is_backward(self) -> bool:
@@ -102,6 +107,7 @@ def record_of(result: Result) -> SearchRecord:
     selection, settings, metric = result.selection, result.settings, result.metric
     standings = {name: _standing(metric, *each) for name, each in result.standings.items()}
     evaluation, test = (_curve(metric, scores) for scores in result.scores_by_step)
+    best = settings.best_accuracy if metric == ACCURACY else None
     has_steps = len(selection.ensembles) > 1
     return SearchRecord(
         name=f"{settings.dataset}-{settings.method}",
@@ -123,6 +129,8 @@ def record_of(result: Result) -> SearchRecord:
         groups=_groups(result),
         chance=_chance(result) if has_steps and selection.axis == "size" else None,
         lineup=None if has_steps else _lineup(result),
+        rows=_ROWS[settings.need.evaluation_set],
+        ceiling=_curve(metric, np.array([best])) if best else None,
     )
 
 
@@ -178,7 +186,7 @@ def _lineup(result: Result) -> Lineup:
 
 
 def _moves(result: Result) -> list[str]:
-    selection, members = result.selection, result.library.members
+    selection, names = result.selection, result.library.names
     ensembles, labels = 1 * selection.ensembles, []
     for step, position in enumerate(selection.positions.tolist()):
         label = counted(int(np.count_nonzero(ensembles[step])), "model")
@@ -187,9 +195,9 @@ def _moves(result: Result) -> list[str]:
         if selection.axis == "episode":
             label = f"Episode {position:,}: best so far has {label}"
         elif len(moved) == 1 and (weight := ensembles[step, moved[0]]) > 1:
-            label += f": weight {weight} for {members[moved[0]]}"
+            label += f": weight {weight} for {names[moved[0]]}"
         elif len(moved) == 1:
-            label += f": {'added' if weight else 'removed'} {members[moved[0]]}"
+            label += f": {'added' if weight else 'removed'} {names[moved[0]]}"
         elif len(moved):
             label += f": {np.count_nonzero(change > 0)} in, {np.count_nonzero(change < 0)} out"
         labels.append(label)
