@@ -9,9 +9,9 @@ from pruning.ui.widgets import members, optimum, sidebar
 result, display = explorer.show(sidebar.settings())
 
 # Everything below would give the answer away.
-if not display.is_hidden:
+if not display.hides_test(result):
     # A page waits for one job at a time, and what is above comes first.
-    is_free = inspector.show(result, display.position, "step")
+    is_free = inspector.show(result, display.position)
     with st.container():
         try:
             if is_free and (best := optimum.find(result)):

@@ -8,6 +8,7 @@ from pruning.explain.move import Move
 from pruning.search.measures.prices import PRICES
 from pruning.search.voting import Vote
 
+PICKED, HELPS = "You picked {}.", "It is right on {} of the ensemble's {}."
 TWO_TIE = "Two members tie wherever they differ, so the score often dips until a third decides."
 _MOST_LISTED = 4
 
@@ -86,7 +87,7 @@ def _help_given(move: Move, model: int) -> str:
         return f"The ensemble makes no mistake, and this model makes {lapses or 'none'}."
     if move.is_removal:
         return f"It shares {shared:,} of the ensemble's {mistakes}, and makes {lapses:,} more."
-    return f"It is right on {rescues:,} of the ensemble's {mistakes}."
+    return HELPS.format(f"{rescues:,}", mistakes)
 
 
 def _of_two(move: Move) -> str:
@@ -101,7 +102,7 @@ def _what_happened(move: Move) -> str:
     if move.is_by_hand:
         name = move.result.library.names[move.added[0]]
         help_given = "" if move.is_start else f" {_help_given(move, move.added[0])}{_of_two(move)}"
-        return f"You picked {name}.{help_given}"
+        return PICKED.format(name) + help_given
     if selection.axis == "episode":
         found = f"Episode {selection.positions[move.step]:,}"
         if move.is_start:

@@ -9,17 +9,31 @@ from pruning.explorer.message import Display
 from pruning.explorer.words import LOOK, WORDS
 from pruning.library.need import EVALUATION_SET, TESTING
 from pruning.methods.greedy import MEASURE, Variant
+from pruning.methods.hand import HAND, PICKED, PICKED_ON, THEN
 from pruning.methods.method import Method
 from pruning.parameters import Choice, Number, Parameter, as_text
+from pruning.search.measures import MEASURES, Prices
 from pruning.search.measures.costs import COSTS
+from pruning.search.measures.prices import PRICES
 from pruning.search.parameters import DIRECTION, PEAKS, SIZE, VOTING
 
 Control = dict[str, Any]
 
 GREEDY = "greedy"
-SHORT_SET = replace(EVALUATION_SET, labels={"S": "Selection", "T": "Training", "C": "Folds"})
+SHORT_SET = replace(
+    EVALUATION_SET, label="Scored on", labels={"S": "Selection", "T": "Training", "C": "Folds"}
+)
 _MOST_BUTTONS, _MOST_IN_FRONT = 3, 2
-_RARE = (COSTS.name, VOTING.name, TESTING.name)
+_RARE = (COSTS.name, VOTING.name, TESTING.name, PICKED.name, PICKED_ON.name)
+_NEED_NO_HOST = (SIZE, PICKED, PICKED_ON, THEN, *PRICES.parameters)
+_PRICES = {
+    "names": Prices._fields[:4],
+    "presets": {
+        name: {"label": measure.title, "amounts": prices[:4], "focus": prices.focus}
+        for name, measure in MEASURES.items()
+        if measure is not PRICES and (prices := measure.prices_under({}))
+    },
+}
 _DOWNLOADS = [
     {"ending": "png", "label": "PNG", "help": "What is on screen, as a picture."},
     {"ending": "svg", "label": "SVG", "help": "What is on screen, as a drawing that you can edit."},
@@ -46,10 +60,12 @@ def form_of(
     setup: Sequence[Parameter] = (),
     can_ask: bool = True,
     has_downloads: bool = True,
+    layout: str = "full",
 ) -> dict[str, Any]:
     """Controls for these methods on so many `models`, after those of the experiment's `setup`.
 
-    Where there is no host that it `can_ask`, size is the only option, as it needs no new search.
+    Where there is no host that it `can_ask`, there are only the options that the script can follow.
+    The `layout` "stage" has neither controls nor tools, and puts the scores in one line.
     """
     controls = [_control(each, "setup", "setup") for each in setup]
     parts = {method.name: _parts(method) for method in methods}
@@ -64,6 +80,10 @@ def form_of(
             control |= _size(models, can_ask)
         elif parameter.name == COSTS.name:
             control |= _costs(classes)
+        elif parameter in PRICES.parameters:
+            control |= {"place": "prices"} | ({"kind": "slider"} if "low" in control else {})
+        elif parameter == PICKED or (parameter in HAND.parameters and not can_ask):
+            control |= {"place": "nowhere", "kind": "list", "choices": []}
         if control not in controls:
             controls.append(control)
         return controls.index(control)
@@ -71,10 +91,12 @@ def form_of(
     described = {}
     for method in methods:
         own = [p for p in method.parameters if has_control(p)]
-        own = own if can_ask else [p for p in own if p == SIZE and len(methods) > 1]
+        own = own if can_ask else [p for p in own if p in _NEED_NO_HOST and len(methods) > 1]
         front = _in_front(own)
         positions = [position(each, "front" if each in front else "more") for each in own]
         described[method.name] = {"parts": parts[method.name], "controls": positions}
+        if is_counted(method):
+            described[method.name] |= {"title": method.label, "summary": method.summary}
     return {
         "controls": [*controls, _control(SCALE, "view", "more")],
         "setup": list(range(len(setup))),
@@ -82,6 +104,9 @@ def form_of(
         "methods": described,
         "usual_parts": {each.name: each.default for each in (DIRECTION, SHORT_SET, MEASURE)},
         "downloads": _DOWNLOADS * has_downloads,
+        "prices": _PRICES,
+        "can_ask": can_ask,
+        "layout": layout,
         "words": WORDS,
         "look": LOOK,
     }
@@ -89,7 +114,12 @@ def form_of(
 
 def has_control(parameter: Parameter) -> bool:
     """A user's function may also have keywords that only Python can set."""
-    return isinstance(parameter, Choice | Number) or parameter in (SIZE, COSTS)
+    return isinstance(parameter, Choice | Number) or parameter in (SIZE, COSTS, PICKED)
+
+
+def is_counted(method: Method) -> bool:
+    """Whether the script can make its searches, given a plurality vote that accuracy scores."""
+    return method is HAND or (method.measure is PRICES and method.direction == "forward")
 
 
 def _parts(method: Method) -> dict[str, str]:

@@ -1,16 +1,20 @@
-"""The explorer as one file that needs no network. It holds scores and names, and no row of data."""
+"""The explorer as one file that needs no network. It holds a user's rows only if asked to."""
 
 import html
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from string import Template
+from typing import Any
 
 from pruning.charts.browser.scripts import joined
+from pruning.data.catalogue import catalogue, load_dataset
+from pruning.data.predictions import Predictions
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
+from pruning.experiment.settings import Settings
 from pruning.explorer.form import form_of
 from pruning.explorer.message import SCRIPTS, Display, view_of
+from pruning.explorer.models import with_models
 from pruning.explorer.searches import (
     can_run,
     described,
@@ -21,9 +25,12 @@ from pruning.explorer.searches import (
     told,
     variants,
 )
+from pruning.methods.greedy import greedy_name
+from pruning.methods.hand import HAND
 from pruning.methods.method import Method
 from pruning.methods.registry import METHODS
 from pruning.progress import Progress
+from pruning.search.measures.prices import PRICES
 
 _PAGE = Template("""<!doctype html>
 <html lang="en">
@@ -59,43 +66,76 @@ def handout(
     own_methods: Sequence[Method] = (),
     progress: Progress | None = None,
     pins: Sequence[Result] = (),
+    with_rows: bool = False,
 ) -> bytes:
     """The study's variants, EPRL, any plug-in's and `own_methods`, open at this very result.
 
-    `pins` are the runs that `display` names.
-    With only a table of predictions, the variants that need the training set are left out.
+    `pins` are the runs that `display` names. A user's own rows are left out unless `with_rows`.
     """
-    progress, settings = progress or Progress(), opening.settings
-    plugged_in = [method for method in METHODS.values() if method.fingerprint]
-    others = [
-        settings.with_method(method) for method in (METHODS["EPRL"], *plugged_in, *own_methods)
-    ]
-    runs = [*variants(settings), *filter(can_run, others), settings]
-    by_name = {run.method: run for run in runs}
-    for run in by_name.values():
-        runner.train(run, progress=progress)
-
-    progress.begin("Writing the handout", len(by_name))
-    searches = []
-    for name, run in by_name.items():
-        with progress.part(name) as part:
-            result = opening if run is settings else runner.run(run, part)
-            stops, sentences = stops_of(runner, result), told(runner, result, part)
-            searches.append(described(result, sentences, stops, every_size=bool(stops)))
-    methods = [run.parts.method for run in by_name.values()]
-    message = {
-        "setup": "",
-        "form": packed(form_of(methods, len(opening.library), can_ask=False)),
-        "ready": pack_searches(searches),
-        "pinned": pinned(pins),
-        "view": view_of(opening.method, dict(settings.options), display or Display()),
-    }
+    settings, has_rows = opening.settings, with_rows or is_public(runner, opening.settings)
+    others = [*usual_runs(settings), *map(settings.with_method, own_methods)]
+    message = without_host(runner, opening, others, progress or Progress(), display, has_rows)
     return _PAGE.substitute(
         dataset=html.escape(settings.dataset),
-        caption=html.escape(replace(settings, dataset="").describe_library().lstrip(" ·")),
+        caption=html.escape(settings.describe_library().removeprefix(f"{settings.dataset} · ")),
         script=joined(SCRIPTS / "handout.js"),
-        message=script_literal(message),
+        message=script_literal(message | {"pinned": pinned(pins)}),
     ).encode()
+
+
+def usual_runs(setup: Settings) -> list[Settings]:
+    """The study's variants, EPRL, and the methods of any plug-in."""
+    plugged_in = [method for method in METHODS.values() if method.fingerprint]
+    return [*variants(setup), *map(setup.with_method, [METHODS["EPRL"], *plugged_in])]
+
+
+def without_host(
+    runner: Runner,
+    opening: Result,
+    others: Sequence[Settings],
+    progress: Progress,
+    display: Display | None = None,
+    has_rows: bool = True,
+    layout: str = "full",
+) -> dict[str, Any]:
+    """The message for an explorer that can ask nobody: it holds all that its controls offer.
+
+    With only a table of predictions, the runs that need the training set are left out.
+    """
+    by_name = {run.method: run for run in (*filter(can_run, others), opening.settings)}
+    for run in by_name.values():
+        runner.train(run, progress=progress)
+    progress.begin("Describing the searches", len(by_name))
+    searches = []
+    counted: dict[str, Method] = {}
+    for name, run in by_name.items():
+        with progress.part(name) as part:
+            result = opening if run is opening.settings else runner.run(run, part)
+            stops, sentences = stops_of(runner, result), told(runner, result, part)
+            search = described(result, sentences, stops, every_size=bool(stops))
+            searches.append(search := with_models(search, result, part, has_rows))
+        if others and search["is_countable"] and search["wall"].get("test"):
+            priced = METHODS[greedy_name("forward", run.need.evaluation_set, PRICES.name)]
+            counted |= {HAND.name: HAND, priced.name: priced}
+    methods = [*({name: run.parts.method for name, run in by_name.items()} | counted).values()]
+    form = form_of(methods, len(opening.library), can_ask=False, layout=layout)
+    view = view_of(opening.method, dict(opening.settings.options), display or Display())
+    return {
+        "setup": opening.settings.describe_library(),
+        "form": packed(form),
+        "ready": pack_searches(searches),
+        "view": view,
+    }
+
+
+def is_public(runner: Runner, settings: Settings) -> bool:
+    """Whether the data is one of the catalogue's, unedited."""
+    entry, data = catalogue().get(settings.dataset), runner.data
+    if data is None or settings.is_generated:
+        return True
+    if isinstance(data, Predictions) or not (entry and entry.bundled):
+        return False
+    return data.fingerprint == load_dataset(entry.name).fingerprint
 
 
 def script_literal(value: object) -> str:

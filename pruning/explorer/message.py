@@ -8,11 +8,15 @@ from typing import Any
 from pruning.charts.run.axes import SCALE
 from pruning.experiment.result import Result
 from pruning.export.view import View
+from pruning.methods.hand import HAND
 from pruning.methods.method import Method
 from pruning.parameters import Choice, Number, as_text
 
 SCRIPTS = Path(__file__).with_name("script")
 HIDE = Choice("hide", "Hide the answer", "", "nothing", {"nothing": "No", "answer": "Yes"})
+VIEW = Choice("view", "View", "", "curves", {"curves": "Curves", "models": "Models"})
+TEST_SET = Choice("test_set", "Test set", "", "hidden", {"hidden": "Hidden", "revealed": "Shown"})
+EXAMPLE = Number("example", "Example", "", None, 0, 10**9, 1)
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class Display:
 
     Each field is a parameter of the link. `step` counts from 1. `pins` holds runs as pins.py writes
     them, and `without` the entries of the legend that are switched off, both with commas between.
+    `example` is the evaluation example whose ballot is open. `test_set` matters only for an
+    ensemble that was picked by hand, whose test score is hidden until it is asked for.
     """
 
     step: int | None = None
@@ -28,12 +34,14 @@ class Display:
     pins: str = ""
     hide: str = HIDE.default
     without: str = ""
+    view: str = VIEW.default
+    example: int | None = None
+    test_set: str = TEST_SET.default
 
     @classmethod
     def of(cls, view: Mapping[str, str]) -> "Display":
         given: dict[str, Any] = {name: view[name] for name in vars(cls()) if name in view}
-        if "step" in view:
-            given["step"] = int(view["step"])
+        given |= {name: int(view[name]) for name in ("step", "example") if name in view}
         return cls(**given)
 
     @property
@@ -45,10 +53,13 @@ class Display:
     def is_hidden(self) -> bool:
         return self.hide != HIDE.default
 
+    def hides_test(self, result: Result) -> bool:
+        return self.is_hidden or (result.method is HAND and self.test_set == TEST_SET.default)
+
     def for_export(self, result: Result, pinned: Sequence[Result]) -> View:
         """What a file must show of `result`, given the runs that `pins` names."""
         starts_hidden = self.is_hidden and self.step is None and len(result.selection.ensembles) > 1
-        without = [*listed(self.without), *(["test"] if self.is_hidden else [])]
+        without = [*listed(self.without), *(["test"] if self.hides_test(result) else [])]
         return View(
             0 if starts_hidden else self.position,
             scale=self.scale,

@@ -12,9 +12,11 @@ from pruning.explain.story import story
 from pruning.explorer.form import form_of
 from pruning.explorer.handout import script_literal
 from pruning.explorer.message import SCRIPTS
+from pruning.explorer.models import with_models
 from pruning.explorer.searches import described, pack_searches, packed
 from pruning.export.formats import FORMATS, View
 from pruning.export.presets import SCREEN
+from pruning.progress import Progress
 
 _STILL = replace(SCREEN, dpi=120)
 STILL_WIDTH = SCREEN.pixels
@@ -41,7 +43,7 @@ def result_html(result: Result) -> str:
     method = result.method
     search = described(result, story(result))
     search["summary"] = f"{result.settings.describe()}. {search['summary']}".strip()
-    searches = pack_searches([search])
+    searches = pack_searches([with_models(search, result, Progress())])
     form = packed(form_of([method], len(result.library), can_ask=False))
     message = {"setup": "", "form": form, "ready": searches, "view": {"method": method.name}}
     return _OUTPUT.substitute(

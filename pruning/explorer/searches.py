@@ -8,12 +8,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from pruning.charts.run.axes import SCALE, position_axis, score_range
+from pruning.charts.run.axes import SCALE, evaluation_name, position_axis, score_range
 from pruning.charts.run.record import RoundedBand, record_of, write_interval
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.explain.story import story
+from pruning.explorer.models import members_of, with_models
 from pruning.explorer.pins import write_pin
 from pruning.explorer.words import CARD_HELP
 from pruning.export.naming import file_name
@@ -55,12 +56,14 @@ def described(
         "notes": _notes(result),
         "caption_without_size": _unsized(settings).describe(),
         "file_stem": file_name(record.name, "").rstrip("."),
-    }
+        "evaluation_name": evaluation_name(record),
+    } | members_of(result)
 
 
 def answer(runner: Runner, result: Result, progress: Progress) -> str:
     """The search on screen, told in full and packed."""
-    return pack_searches([described(result, told(runner, result, progress))])
+    search = described(result, told(runner, result, progress))
+    return pack_searches([with_models(search, result, progress)])
 
 
 def pinned(results: Iterable[Result]) -> str:
@@ -95,7 +98,8 @@ def ready(runner: Runner, setup: Settings, progress: Progress) -> str:
     def briefly(settings: Settings) -> Search:
         progress.check()
         stops = stops_of(runner, result := runner.run(settings))
-        return described(result, story(result, set(stops.values())), stops)
+        search = described(result, story(result, set(stops.values())), stops)
+        return with_models(search, result, progress) if settings is first else search
 
     by_set: dict[str, list[Settings]] = {}
     for settings in variants(setup):
@@ -119,14 +123,16 @@ def can_run(settings: Settings) -> bool:
 
 
 def pack_searches(searches: Iterable[Search]) -> str:
-    """A band of random orders serves many searches, so each is stored once."""
+    """A band of random orders or a wall of models serves many searches, so each is stored once."""
     bands: list[RoundedBand | None] = []
-    slim = []
-    for search in searches:
+    slim, walls = [], {}
+    for search in map(dict, searches):
+        if wall := search.pop("wall", None):
+            walls[search["library"]] = wall
         if (band := search["record"].chance) not in bands:
             bands.append(band)
         slim.append(search | {"record": vars(search["record"]) | {"chance": bands.index(band)}})
-    return packed({"bands": bands, "searches": slim})
+    return packed({"bands": bands, "walls": walls, "searches": slim})
 
 
 def packed(value: object) -> str:

@@ -21,7 +21,7 @@ from pruning.experiment.settings import Settings
 from pruning.explorer import searches
 from pruning.explorer.form import form_of, has_control
 from pruning.explorer.handout import handout
-from pruning.explorer.message import SCRIPTS, Display, listed, view_of
+from pruning.explorer.message import SCRIPTS, VIEW, Display, listed, view_of
 from pruning.explorer.output import STILL_WIDTH, still_picture
 from pruning.explorer.pins import read_pin, write_pin
 from pruning.explorer.setup import Setup
@@ -42,6 +42,8 @@ def explore(
     *,
     methods: Sequence[str | Method] = (),
     metric: str | Metric = METRIC.default,
+    library: Any = None,
+    view: str = VIEW.default,
     **options: Any,
 ) -> "Explorer":
     """The app's explorer as a notebook widget. It needs no server and no network.
@@ -49,13 +51,17 @@ def explore(
     Parameters
     ----------
     data : Experiment, PredictionExperiment, Dataset, Predictions or str
-        An experiment, or data on which to make one with the usual library.
+        An experiment, or data on which to make one.
     method : str, Greedy, Ordering or Weighting, optional
         The method that it opens on: by default the first of `methods`, or else "FSFSD".
     methods : list, optional
         Methods of your own, which join the Method control and the handout.
     metric : str, default="accuracy"
         The score that is drawn.
+    library : str, Library, list or dict, optional
+        As in `Experiment`. By default the experiment's own, or else the heterogeneous one.
+    view : {"curves", "models"}
+        The view that it opens on.
     **options
         The options of `method`, such as `size`.
 
@@ -76,9 +82,9 @@ def explore(
     given = [methods] if isinstance(methods, str | Method) else methods
     own = [find_method(each) for each in given]
     first = find_method(method or next(iter(own), Settings.method))
-    experiment = open_experiment(data)
+    experiment = open_experiment(data, **({} if library is None else {"library": library}))
     settings = replace(experiment.settings, metric=metric).with_method(first, **options)
-    return Explorer(experiment, settings, own)
+    return Explorer(experiment, settings, own, Display(view=VIEW.check(view)))
 
 
 class Explorer(anywidget.AnyWidget):
@@ -90,9 +96,11 @@ class Explorer(anywidget.AnyWidget):
     state = traitlets.Dict().tag(sync=True)
     request = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, experiment: BaseExperiment, settings: Settings, own: list[Method]) -> None:
+    def __init__(
+        self, experiment: BaseExperiment, settings: Settings, own: list[Method], display: Display
+    ) -> None:
         super().__init__()
-        self._setup, self._display = Setup(experiment), Display()
+        self._setup, self._display = Setup(experiment), display
         self._own: dict[str, Method] = {}
         self._pins: dict[str, Result] = {}
         # JupyterLab delivers the browser's changes on a thread of their own.
@@ -117,14 +125,17 @@ class Explorer(anywidget.AnyWidget):
             self._display = replace(self._display, step=None)
             self._show(result, progress)
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | PathLike[str], *, rows: bool = False) -> None:
         """Write what is on screen.
 
         Parameters
         ----------
         path : str or path
             An html file is a handout: this explorer with the study's twenty variants, EPRL and your
-            own methods, and no row of the data. Any other ending is as in `pruning.save`.
+            own methods. Any other ending is as in `pruning.save`.
+        rows : bool, default=False
+            Let a handout of your own data show the vote on each example. It then holds the
+            examples' labels, and their features if there are just two.
 
         Examples
         --------
@@ -138,7 +149,7 @@ class Explorer(anywidget.AnyWidget):
             path, result, pins = Path(path), self._result, list(self._pins.values())
             if check_path(path, data_files(result.settings.dataset, result.origin)) == "html":
                 runner, own = self._setup.runner(result.settings), list(self._own.values())
-                write_file(path, handout(runner, result, self._display, own, progress, pins))
+                write_file(path, handout(runner, result, self._display, own, progress, pins, rows))
             else:
                 save_as(result, path, self._view(), progress)
 

@@ -4,6 +4,8 @@ from typing import Any
 
 from pruning.charts import theme
 from pruning.charts.run import axes
+from pruning.explain import narration
+from pruning.explorer.message import VIEW
 
 WORDS = {
     "more": "More",
@@ -20,20 +22,76 @@ WORDS = {
     "size": "size",
     "of": " of {}",
     "interval": ", 95% interval ",
-    "on_evaluation": "{} on the evaluation set",
-    "evaluation": axes.EVALUATION_NAME,
+    "on_rows": "{} on the {}",
+    "test_hidden": "The test score is hidden.",
     "test": axes.TEST_NAME,
     "test_alone": "Test (faint if left out)",
     "chance": axes.CHANCE_NAME,
-    "sets": {"evaluation": "Evaluation", "test": "Test"},
-    "dots": {"evaluation": "Evaluation", "test": "Pruned"},
+    "ceiling": axes.CEILING_NAME,
+    "sets": {"test": "Test"},
+    "dots": {"test": "Pruned"},
     "shares": axes.SHARES_TITLE,
     "share_ticks": ["0%", "50%", "100%"],
+    # The view of models.
+    "views": VIEW.labels,
+    "click_model": "Click to add or remove.",
+    "maps": "Each shows what it predicts.",
+    "strips": "Orange marks mistakes.",
+    "glow": "The agent wants the bright ones most.",
+    "lit": "The bright ones are right on this example.",
+    "alone": "{}: right on {} of the examples",
+    "vote_of": ["Nobody votes yet", "The vote of 1 member", "The vote of {} members"],
+    "with": "If {} joined",
+    "without": "If {} left",
+    "vote": "The vote",
+    "members": "Members",
+    "ends": ["Hard examples", "Easy ones"],
+    "vote_keys": "The vote. The arrow keys choose an example, and with Shift a mistake.",
+    "no_rows": "The vote on each example is not shown, because this file holds no row of the data. "
+    "Its maker can include the rows when saving it.",
+    "wrong_of": "{} of {} wrong",
+    "fixed": "{} fixed",
+    "broken": "{} broken",
+    "click_example": "Click an example in the vote to see what each member says about it.",
+    "a_mistake": "Show a mistake",
+    "next_mistake": "Next mistake",
+    "example_is": "Example {} is",
+    "votes": ["{} says", "{} say"],
+    "tie": "A tie goes to {}, the class that sorts first.",
+    "not_by_count": "These votes do not count alike, and {} wins.",
+    "vote_right": "The vote is right.",
+    "vote_wrong": "The vote is wrong.",
+    "helpers": [
+        "No other model is right.",
+        "One other model is right.",
+        "{} other models are right.",
+    ],
+    # Picking by hand, and the searches that the script makes.
+    "yours": "Your ensemble",
+    "clear": "Clear",
+    "clear_help": "Start again with no member.",
+    "everyone": "Add all",
+    "everyone_help": "Let every model vote.",
+    "continue": "Let the search continue from here",
+    "continue_help": "Forward search adds to your models, and keeps the best ensemble it meets.",
+    "reveal_test": "Reveal the test score",
+    "last_member": "An ensemble needs a member. Add another before you remove this one.",
+    "nobody": "Click a model to make it the first member.",
+    "preset": "Start from",
+    "preset_help": "Three of the study's measures are price lists.",
+    "own_prices": "Your own",
+    "added": "{}: added {}",
+    "picked": narration.PICKED,
+    "first": "{} comes first, as the most accurate model.",
+    "joins": "{} joins, as it earns the most of all the candidates.",
+    "helps": narration.HELPS,
+    "mistakes": ["{} mistake", "{} mistakes"],
+    "two_tie": narration.TWO_TIE,
 }
 CARD_HELP = {
     "Pruned": "The chosen ensemble, on {rows:,} test rows that played no part in choosing it.",
     "All models": "The vote of all the models that this method chose from.",
-    "Best single": "The one model that does best on this method's evaluation set.",
+    "Best single": "The one model that does best on the rows that guide this method.",
 }
 
 
@@ -51,4 +109,4 @@ LOOK = {
     "band": theme.BAND,
     "interval": theme.INTERVAL,
     "pins": theme.PINS,
-}
+} | theme.VERDICTS

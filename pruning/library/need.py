@@ -30,6 +30,11 @@ class Need:
     testing: str = TESTING.default
     fold_accuracies: bool = False
 
+    @property
+    def rows(self) -> str:
+        """The evaluation set's name in a sentence."""
+        return {"S": "selection set", "T": "training set", "C": "folds"}[self.evaluation_set]
+
     @classmethod
     def of(cls, need: "Need | str") -> "Need":
         return need if isinstance(need, Need) else cls(EVALUATION_SET.check(need))

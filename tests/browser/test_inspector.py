@@ -9,21 +9,16 @@ from tests.browser.driving import assert_same_chart, chart, explorer, reopened, 
 pytestmark = pytest.mark.browser
 
 
-def test_the_inspector_and_the_player_share_one_step(server, visit):
+def test_the_inspector_follows_the_player(server, visit):
     result = pruning.Experiment("glass", models=30).run("FSFSD")
     page = visit(f"{server}/?dataset=glass&models=30&step=3")
-    why, player = page.locator(".st-key-why"), explorer(page)
-    player.get_by_role("button", name="Step forward").click()
-    expect(why).to_contain_text(f"{result.library.names[result.ranking[3]]} joins")
-
-    chart(page, "votes").scroll_into_view_if_needed()
-    following = page.locator(".st-key-steps").get_by_role("button", name="Next")
-    expect(following).to_be_in_viewport()
-    following.click()
-    expect(player.locator("output")).to_contain_text("5 models: added")
-    expect(chart(page, "votes")).to_contain_text("Members (4)")
+    explorer(page).get_by_role("button", name="Step forward").click()
+    name = result.library.names[result.ranking[3]]
+    expect(explorer(page).locator(".why")).to_contain_text(f"{name} joins")
+    expect(page.get_by_role("heading", name=f"Why {name}?")).to_be_visible()
+    expect(page.locator(".st-key-formula")).to_contain_text(f"How {name} is scored")
     [chosen] = [trace for trace in traces(page, "candidates") if trace.get("name") == "Chosen"]
-    assert chosen["x"] == [result.ranking[4]]
+    assert chosen["x"] == [result.ranking[3]]
 
 
 def test_stop_the_agent_replay_an_episode_and_reopen(server, hold, visit):

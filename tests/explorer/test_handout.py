@@ -68,6 +68,19 @@ def test_it_keeps_names_as_text_and_holds_no_row(tmp_path):
     assert "hush" not in page + str(searches_in(page)) + str(unpacked(message_in(page)["form"]))
 
 
+@pytest.mark.parametrize("name", ["iris", "mine"])
+def test_a_users_rows_are_in_it_only_when_asked_for(name, tmp_path):
+    iris = pruning.load_dataset("iris")
+    data = replace(iris, name=name, features=iris.features.iloc[:, :2])
+    explorer = pruning.explore(data, library="small")
+    for rows in (False, True):
+        explorer.save(tmp_path / "handout.html", rows=rows)
+        message = message_in((tmp_path / "handout.html").read_text("utf-8"))
+        for wall in unpacked(message["ready"])["walls"].values():
+            assert len(wall.keys() & {"evaluation", "test", "plane", "examples"}) == 4 * rows
+        assert ("HAND" in unpacked(message["form"])["methods"]) == rows
+
+
 def test_predictions_give_the_variants_that_need_no_training(tmp_path):
     table = pd.DataFrame({"truth": [0, 1] * 8, "zero": 0, "one": 1, "right": [0, 1] * 8})
     page = saved(pruning.explore(pruning.read_predictions(table), metric="f1_macro"), tmp_path)

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import pruning
+from pruning.explain.story import story
 from pruning.export import ensemble
 from pruning.paths import APP_ROOT
 from tests.ui.driving import open_app, settle
@@ -35,17 +36,15 @@ figures.show, runs.warm_up = show, lambda: None
 open_app()
 """
     output = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=APP_ROOT)
-    assert output.replace("pandas", "").split() == ["candidates", "votes"]
+    assert output.replace("pandas", "").split() == ["candidates"]
 
 
-def test_the_inspector_follows_the_link_and_moves_the_step():
+def test_the_inspector_follows_the_link_and_leaves_the_step_to_the_explorer():
     result = pruning.Experiment("glass", models=12).run("FSCON")
     app = open_app(**SMALL, method="FSCON", step=4)
-    assert f"{result.library.names[result.ranking[3]]} joins" in words(app)
-    assert f"{result.library.names[result.ranking[4]]} joins" in words(press(app, "Next"))
-    assert app.query_params["step"] == "5"
-    assert press(app, "Chosen step").slider("widget-step").value == result.size
-    assert "step" not in app.query_params
+    assert f"How {result.library.names[result.ranking[3]]} is scored" in words(app)
+    assert "On the selection set" in words(app)
+    assert not app.slider
 
 
 @pytest.mark.parametrize(
@@ -69,7 +68,9 @@ def test_the_inspector_follows_the_link_and_moves_the_step():
 )
 def test_every_kind_of_step_is_explained(link, said):
     app = open_app(**SMALL | link)
-    assert said in words(app)
+    options = {name: value for name, value in link.items() if name not in ("step", "models")}
+    result = pruning.Experiment("glass", models=link.get("models", 12)).run(**options)
+    assert said in words(app) + story(result)[link.get("step", 1) - 1]
     assert not [*app.error, *app.warning]
 
 

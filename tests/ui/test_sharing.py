@@ -17,7 +17,7 @@ def test_a_second_visitor_repeats_no_search_sentence_or_chart(monkeypatch):
     costly = {
         Runner: ["run"],
         searches: ["described"],
-        inspector: ["contest_of", "candidates_chart", "votes_chart"],
+        inspector: ["contest_of", "candidates_chart"],
     }
 
     def note(name, real):

@@ -1,7 +1,6 @@
 // The rows of controls. They edit a view, which holds only the values that are not the default.
-import { html, refill } from "./dom.js";
+import { html, isSame, refill } from "./dom.js";
 import { field } from "./fields.js";
-import { isSame } from "./searches.js";
 
 export class Controls {
   constructor(onEdit) {
@@ -19,7 +18,9 @@ export class Controls {
     }));
     const at = (place) =>
       this.fields.filter(({ control }) => control.place === place).map((each) => each.element);
-    const [setup, front, more] = ["setup", "front", "more"].map(at);
+    const [setup, front, more, prices] = ["setup", "front", "more", "prices"].map(at);
+    this.presets = this.presetField(form);
+    this.prices = html("div", { class: "row prices" }, this.presets.element, prices);
     const menu = html("details", { class: "more" }, [
       html("summary", { title: form.words.more_help }, form.words.more),
       html("div", { tabindex: -1 }, more),
@@ -34,9 +35,33 @@ export class Controls {
       this.element,
       setup.length && html("div", { class: "row setup" }, setup),
       front.length && html("div", { class: "row" }, front, menu),
+      prices.length && this.prices,
     );
     const again = this.fields.find(({ control }) => control.name === focused);
     again?.element.querySelector("input, select").focus();
+  }
+
+  presetField({ prices: { names, presets }, words }) {
+    const choices = Object.entries(presets).map(([name, { label }]) => [name, label]);
+    const control = { name: "preset", kind: "list", label: words.preset, help: words.preset_help };
+    return field({ ...control, choices: [...choices, ["", words.own_prices]] }, (name) => {
+      if (!name) return;
+      const amounts = names.map((price, index) => [price, String(presets[name].amounts[index])]);
+      this.onEdit({
+        ...Object.fromEntries(amounts),
+        focus: presets[name].focus ? "True" : "False",
+      });
+    });
+  }
+
+  // The built-in measure that a view's measure or prices come to, if any.
+  presetOf(view) {
+    const [query, { names, presets }] = [this.query(view), this.form.prices];
+    return Object.keys(presets).find((name) =>
+      name === this.form.methods[view.method].parts.measure ||
+      (presets[name].focus === (query.focus === "True") &&
+        names.every((price, index) => isSame(query[price], presets[name].amounts[index])))
+    );
   }
 
   // The values of the controls that say which search is meant.
@@ -50,6 +75,8 @@ export class Controls {
   show(view) {
     const { parts, controls } = this.form.methods[view.method];
     this.parts = parts;
+    this.prices.hidden = parts.measure !== "pri";
+    this.presets.show(this.presetOf(view) ?? "");
     this.fields.forEach(({ control, element, show }, index) => {
       const { name, role } = control;
       const applies = { part: name in parts, option: controls.includes(index) }[role] ?? true;

@@ -5,6 +5,11 @@ import { bold, fill, label, svg, widthOf } from "./dom.js";
 const DOTTED = { "stroke-dasharray": "2 3", "stroke-width": 1.2 };
 const LABEL_HEIGHT = 32;
 
+// The evaluation set in one word.
+export function rowsOf({ rows }) {
+  return rows[0].toUpperCase() + rows.split(" ")[0].slice(1);
+}
+
 function path({ x, y }, positions, scores, attributes, isStepped) {
   const d = positions.map((position, index) => {
     const [across, up] = [x(position).toFixed(1), y(scores[index]).toFixed(1)];
@@ -32,7 +37,7 @@ function band({ search: { record }, axis, look }, frame) {
 
 // On another kind of axis a pinned search has no curve, so its result is a level line.
 // While the answer is hidden, it shows no result, and no more steps than the search on screen.
-function ghost({ search: { record }, isShown, isHidden, step }, frame, pin) {
+function ghost({ search: { record }, isShown, isHidden, isWithheld, step }, frame, pin) {
   const [own, name] = [pin.search.record, isShown("test") ? "test" : "evaluation"];
   const level = frame.y(own[name].values[pin.chosen]);
   const line = { class: "pin", stroke: pin.colour, "stroke-width": 1.8, opacity: 0.8 };
@@ -40,7 +45,7 @@ function ghost({ search: { record }, isShown, isHidden, step }, frame, pin) {
   if (own.lineup || record.lineup || own.axis !== record.axis) {
     return !isHidden && rule(frame.left, level, frame.right, level, pin.colour, line);
   }
-  if (isHidden) return curve(frame, own, name, line, step + 1);
+  if (isHidden) return curve(frame, own, name, line, isWithheld ? step + 1 : Infinity);
   const ring = { cx: frame.x(own.positions[pin.chosen]), cy: level, r: 5, fill: "none" };
   return [curve(frame, own, name, line), svg("circle", { ...line, ...ring, class: null })];
 }
@@ -61,16 +66,16 @@ function eachAlone({ search: { record: { lineup } }, look, isShown }, frame) {
 }
 
 function growing(scene, frame, name) {
-  const { search: { record }, step, look, isHidden } = scene;
+  const { search: { record }, step, look, isWithheld } = scene;
   const line = look.lines[name];
   return [
-    step !== null && !isHidden && curve(frame, record, name, { ...line, opacity: 0.15 }),
+    step !== null && !isWithheld && curve(frame, record, name, { ...line, opacity: 0.15 }),
     curve(frame, record, name, { ...line, class: name }, (step ?? Infinity) + 1),
   ];
 }
 
 // A line at the chosen ensemble, headed by its score, and that score's interval.
-function chosenLine(scene, { x, y, top, bottom, left, width }) {
+function chosenLine(scene, { x, y, top, bottom, left, right, width }) {
   const { search, chosen, look, words, isShown } = scene;
   const [at, interval] = [x(placeOf(scene, chosen)), isShown("test") && search.intervals[chosen]];
   const kept = fill(words.kept, search.record.sizes[chosen]);
@@ -80,9 +85,9 @@ function chosenLine(scene, { x, y, top, bottom, left, width }) {
     return svg("g", { class: "chosen" }, rule(at, top, at, bottom, look.outline), note);
   }
   const score = isShown("test") ? `${kept}: ${search.record.test.texts[chosen]}` : kept;
-  const spread = interval ? ` (${interval.text})` : "";
+  const spread = interval && !scene.isModels ? ` (${interval.text})` : "";
   const room = widthOf(score + spread);
-  const fitsRight = at + room < width - 80;
+  const fitsRight = at + room < right + 8;
   const start = fitsRight ? at + 6 : Math.max(at - 6, left + room);
   const crosses = !fitsRight && start > at;
   return svg("g", { class: "chosen" }, [
@@ -118,11 +123,18 @@ function marginLabels(scene, { y, right, top, bottom, isNarrow }) {
   const rows = Object.entries(record.baselines).map(([name, each]) => (
     { name, text: each.test_text, at: y(each.test) }
   ));
+  if (record.ceiling) {
+    rows.push({
+      name: words.ceiling,
+      text: record.ceiling.texts[0],
+      at: y(record.ceiling.values[0]),
+    });
+  }
   if (scene.step === null && shareAlong(scene.axis, placeOf(scene, chosen)) > 0.85) {
-    for (const [set, name] of Object.entries(words.dots).filter(([set]) => scene.isShown(set))) {
+    for (const set of ["evaluation", "test"].filter(scene.isShown)) {
       const style = { class: `${set}-text`, fill: look.lines[set].stroke };
       rows.push({
-        name,
+        name: words.dots[set] ?? rowsOf(record),
         text: record[set].texts[chosen],
         at: y(record[set].values[chosen]),
         style,
@@ -149,9 +161,11 @@ export function drawCurves(scene, width, height) {
   const frame = frameOf(scene, width, height);
   const { left, right, top, bottom, y } = frame;
   const names = ["evaluation", "test"].filter(isShown);
-  const baselines = Object.values(record.baselines).map(({ test }) =>
-    rule(left, y(test), right + 3, y(test), look.baseline, DOTTED)
-  );
+  const level = (score, style) => rule(left, y(score), right + 3, y(score), look.baseline, style);
+  const baselines = scene.isModels ? [] : [
+    Object.values(record.baselines).map(({ test }) => level(test, DOTTED)),
+    record.ceiling && level(record.ceiling.values[0], { opacity: 0.7 }),
+  ];
   // An svg of its own cuts off what lies outside the axes.
   const box = { x: left, y: top, width: right - left, height: bottom - top };
   const inside = svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, [
@@ -159,11 +173,16 @@ export function drawCurves(scene, width, height) {
     scene.ghosts.map((pin) => ghost(scene, frame, pin)),
   ]);
   const description = { role: "img", "aria-label": record.title };
-  const element = svg("svg", { width, height, "font-size": 14, ...description }, [
+  const element = svg("svg", {
+    width,
+    height,
+    "font-size": scene.isModels ? 12 : 14,
+    ...description,
+  }, [
     drawAxes(scene, frame),
     inside,
     !isHidden && [...baselines, chosenLine(scene, frame)],
-    !isHidden && svg("g", {}, marginLabels(scene, frame)),
+    !isHidden && !scene.isModels && svg("g", {}, marginLabels(scene, frame)),
     record.lineup ? eachAlone(scene, frame) : names.map((name) => growing(scene, frame, name)),
     cursor(scene, frame, names),
   ]);

@@ -44,6 +44,11 @@ export function fill(phrase, ...values) {
   return phrase.replace(/\{\}/g, () => values.shift().toLocaleString("en"));
 }
 
+// Whether two values of a link are equal, as "1" and "1.0" are.
+export function isSame(text, other) {
+  return text === other || Number(text) === Number(other);
+}
+
 // Roughly, for text that is not on the page yet.
 export function widthOf(text, size = 14) {
   return 0.54 * size * text.length;

@@ -8,23 +8,21 @@ import playerStyle from "../../charts/browser/player.css" with { type: "text" };
 import { shareAlong } from "./axes.js";
 import { drawCards, modelCount } from "./cards.js";
 import { Controls } from "./controls.js";
-import { fill, html, icon, refill } from "./dom.js";
-import { download } from "./download.js";
+import { NOBODY } from "./counted.js";
+import { fill, html, refill } from "./dom.js";
+import modelsStyle from "./models.css" with { type: "text" };
+import { membersAt, Models } from "./models.js";
 import { Panels } from "./panels.js";
 import { listed, Pins } from "./pins.js";
 import { Searches, unpack, unpackSearches } from "./searches.js";
 import explorerStyle from "./style.css" with { type: "text" };
-
-const TOOL_ICONS = {
-  pin: "M9 4h6l-1 6 3.5 4h-11L10 10zM12 14v6",
-  hide: "M3 12c4-8 14-8 18 0-4 8-14 8-18 0zM12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5",
-  download: "M12 4v11m-4-4 4 4 4-4M5 19h14",
-};
+import { Tools } from "./tools.js";
 
 export class Explorer {
   view = {};
   pinned = new Pins();
   received = {};
+  onDraw = () => {};
   queue = Promise.resolve();
 
   // `tell` gets each new view, with a ticket that the host hands back as `heard`.
@@ -36,21 +34,27 @@ export class Explorer {
       onToggle: (name) => this.toggle(name),
       onUnpin: (pin) => this.unpin(pin),
     });
-    [this.cards, this.tools, this.status] = ["cards", "tools", "status"].map((name) =>
-      html("div", { class: name })
-    );
+    this.models = new Models({
+      onModel: (model) => this.pickOrDrop(model),
+      onExample: (example) => this.change({ example: example?.toString() }),
+    });
+    this.panels.element.append(...this.models.elements);
+    this.resizing = new ResizeObserver(() => this.shown && this.draw());
+    this.resizing.observe(this.panels.element);
+    this.tools = new Tools(this);
+    [this.cards, this.status] = ["cards", "status"].map((name) => html("div", { class: name }));
     [this.why, this.notes] = ["why", "notes"].map((name) => html("p", { class: name }));
     this.title = html("h2");
-    const header = html("header", {}, this.title, this.tools);
+    const header = html("header", {}, this.tools.views, this.title, this.tools.element);
     const picture = html("div", { class: "picture" }, this.panels.element);
     this.player = new Player(picture, () => this.draw(), (step) => this.settle(step));
-    picture.append(this.why);
+    picture.append(html("footer", {}, this.why, this.tools.byHand));
     this.figure = html("section", { class: "figure" }, header, picture, this.status);
     const parts = [this.controls.element, this.cards, this.figure, this.notes];
     this.root = html("div", { class: "explorer empty" }, parts);
     // A shadow root keeps the host's styles and MathJax out, and the attribute Jupyter's shortcuts.
     this.element = html("div", { class: "pruning-explorer", "data-lm-suppress-shortcuts": "true" });
-    const style = html("style", {}, playerStyle, explorerStyle);
+    const style = html("style", {}, playerStyle, explorerStyle, modelsStyle);
     this.element.attachShadow({ mode: "open" }).append(style, this.root);
     parent.append(this.element);
   }
@@ -68,7 +72,7 @@ export class Explorer {
     }));
     const isNewForm = message.form !== this.received.form;
     this.received = message;
-    if (isNewSetup) this.searches = new Searches();
+    if (isNewSetup) [this.searches, this.view.picked] = [new Searches(), undefined];
     if (ready) this.searches.ready = ready;
     if (answer) this.searches.remember(answer);
     for (const search of pinned || []) {
@@ -81,20 +85,16 @@ export class Explorer {
   }
 
   build(form) {
-    const { words, downloads } = this.form = form;
-    const tool = (name, text, help, onclick) =>
-      html("button", { class: name, title: help, onclick }, icon(TOOL_ICONS[name]), [
-        html("span", {}, text),
-      ]);
+    const { look, layout } = this.form = form;
     this.controls.build(form);
-    this.pinButton = tool("pin", words.pin, words.pin_help, () => this.pin());
-    this.hideButton = tool("hide", words.hide, words.hide_help, () => this.hide());
-    const files = downloads.map(({ ending, label, help }) =>
-      tool("download", label, help, () => download(this.scene(), ending))
-    );
-    const hasChoices = Object.keys(form.methods).length > 1;
-    refill(this.tools, hasChoices && this.pinButton, this.hideButton, files);
-    this.root.style.setProperty("--test", form.look.lines.test.stroke);
+    this.tools.build(form);
+    this.root.classList.toggle("stage", layout === "stage");
+    const { wrong, fixed, broken } = look;
+    for (
+      const [name, colour] of Object.entries({ wrong, fixed, broken, test: look.lines.test.stroke })
+    ) {
+      this.root.style.setProperty(`--${name}`, colour);
+    }
   }
 
   adopt(view) {
@@ -129,6 +129,35 @@ export class Explorer {
     this.change(this.view.hide ? { hide: undefined, step: undefined } : { hide: "answer" });
   }
 
+  // The ensemble of these models, on the library that is on screen.
+  pick(models, then) {
+    const { wall: { need }, search: { query: { voting } } } = this.scene();
+    const picked = models.join() || NOBODY;
+    const shown = { hide: undefined, test_set: undefined };
+    this.edit({
+      method: "HAND",
+      picked,
+      then,
+      voting: this.form.can_ask ? voting : undefined,
+      ...need,
+      ...shown,
+    });
+  }
+
+  get members() {
+    const { search, at } = this.scene();
+    return [...membersAt(search, at).keys()];
+  }
+
+  pickOrDrop(model) {
+    if (!this.scene().canPick || this.isWaiting) return;
+    const others = this.members.filter((each) => each !== model);
+    const picks = others.length < this.members.length ? others : [...others, model];
+    // Python has no result for nobody's vote.
+    if (picks.length || !this.form.can_ask) this.pick(picks);
+    else this.why.textContent = this.form.words.last_member;
+  }
+
   toggle(name) {
     const without = new Set(listed(this.view.without));
     without.delete(name) || without.add(name);
@@ -149,15 +178,21 @@ export class Explorer {
 
   // A method's name alone means its usual search.
   findPin(text) {
-    const isMethod = Object.hasOwn(this.form.methods, text);
-    if (isMethod) return this.searches.find(this.controls.query({ method: text }));
-    const [pin, size] = text.split("~size.");
-    return this.searches.find({ size }, pin);
+    const [[method, ...settings], [pin, size]] = [text.split("~"), text.split("~size.")];
+    if (!Object.hasOwn(this.form.methods, method)) return;
+    const named = new URLSearchParams(settings.map((each) => each.replace(".", "=")).join("&"));
+    const query = this.controls.query({ ...Object.fromEntries(named), method });
+    const found = this.searches.findOrCount(query, this.form);
+    return !settings.length || found?.search.pin === pin
+      ? found
+      : this.searches.find({ size }, pin);
   }
 
   // Until the search that is meant arrives, the old picture stays.
   show() {
-    const found = this.searches.find(this.controls.query(this.view));
+    const search = this.searches.findOrCount(this.controls.query(this.view), this.form);
+    const wall = search && this.searches.wallOf(search.search);
+    const found = (wall || this.view.view !== "models") && search && { ...search, wall };
     this.controls.show(this.view);
     this.isWaiting = !found;
     this.root.classList.toggle("waiting", !found);
@@ -169,19 +204,18 @@ export class Explorer {
     this.shown = found;
     this.pins = this.pinned.of(this.view, this.form.look.pins, (text) => this.findPin(text));
     this.root.classList.remove("empty");
+    this.root.classList.toggle("models", this.view.view === "models");
     this.showWords(this.scene());
     this.loadPlayer(this.scene());
   }
 
   showWords(scene) {
-    const { search, words, isHidden } = scene;
+    const { search, isHidden } = scene;
     this.title.textContent = search.record.title;
     refill(this.cards, drawCards(scene));
     refill(this.notes, search.summary, !isHidden && search.notes.map((note) => ` ${note}`));
     this.panels.showLegend(scene);
-    this.pinButton.ariaPressed = this.pins.some((pin) => isSameSearch(pin, this.shown));
-    this.hideButton.lastChild.textContent = isHidden ? words.reveal : words.hide;
-    this.root.classList.toggle("hidden-answer", isHidden);
+    this.tools.show(scene, this.pins.some((pin) => isSameSearch(pin, this.shown)));
   }
 
   showStatus(status) {
@@ -190,7 +224,7 @@ export class Explorer {
     refill(this.status, status?.text, bar);
   }
 
-  loadPlayer({ search: { record }, chosen, words, isHidden }) {
+  loadPlayer({ search: { record }, chosen, words, isWithheld }) {
     const { moves, positions, sizes } = record;
     const [log, last] = [this.shown.search.axes.log, moves.length - 1];
     // Slowly where a log axis gives a step room, for there each step matters.
@@ -200,38 +234,48 @@ export class Explorer {
       return Math.min(1.4, Math.max(0.03, 18 * gap));
     };
     const outcome = fill(words.outcome, modelCount(words, sizes[chosen]));
-    this.player.bar.hidden = !last;
-    this.player.load({ labels: moves, finalLabel: isHidden ? null : outcome, chosen, seconds });
+    this.player.bar.hidden = !last && this.view.method !== "HAND";
+    this.player.load({ labels: moves, finalLabel: isWithheld ? null : outcome, chosen, seconds });
     if (!this.mustSeek) return this.player.show(this.player.step);
     this.mustSeek = false;
     const step = this.view.step - 1;
-    this.player.pause(last && step in moves ? step : isHidden && last ? 0 : null);
+    this.player.pause(last && step in moves ? step : isWithheld && last ? 0 : null);
   }
 
   scene() {
     const { look, words } = this.form;
-    const isHidden = Boolean(this.view.hide);
+    const { axes, record, query, isEmpty } = this.shown.search;
+    const [isModels, isByHand] = [this.view.view === "models", query.method === "HAND"];
+    // Hiding the answer withholds the steps to come as well as the test scores.
+    const isWithheld = Boolean(this.view.hide);
+    const isHidden = isWithheld || isEmpty || (isByHand && this.view.test_set !== "revealed");
     const without = [...listed(this.view.without), ...(isHidden ? ["test", "chance"] : [])];
-    const isShown = (name) => !without.includes(name);
-    const { axes, record } = this.shown.search;
+    const isShown = (name) =>
+      !without.includes(name) && !isEmpty && !(isModels && name === "chance");
     const axis = this.view.scale === "linear" ? axes.linear : axes.log;
     const { pins, player: { step } } = this;
     // A pin that is scored by another metric is listed, but has no place on this axis.
     const ghosts = pins.filter((pin) => pin.search.record.metric_title === record.metric_title);
-    return { ...this.shown, axis, step, pins, ghosts, look, words, isHidden, isShown };
+    const at = Math.min(step ?? this.shown.chosen, record.moves.length - 1);
+    const canPick = Object.hasOwn(this.form.methods, "HAND");
+    const example = Number(this.view.example);
+    const state = { isModels, isByHand, isWithheld, isHidden, isShown, canPick };
+    return { ...this.shown, ...state, axis, step, at, example, pins, ghosts, look, words };
   }
 
   draw() {
     const scene = this.scene();
     this.panels.draw(scene);
-    const sentence = scene.search.sentences[scene.step ?? scene.chosen] ?? "";
+    if (scene.isModels && scene.wall) this.models.draw(scene);
+    const sentence = scene.search.sentences[scene.at] ?? "";
     this.why.ariaLive = this.player.timer ? "off" : "polite";
     if (this.why.textContent !== sentence) this.why.textContent = sentence;
+    this.onDraw(scene);
   }
 
   destroy() {
     this.player.stop();
-    this.panels.resizing.disconnect();
+    this.resizing.disconnect();
     this.element.remove();
   }
 }

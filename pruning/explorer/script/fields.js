@@ -1,6 +1,5 @@
 // A labelled form control for each kind of parameter. Values are text, as they are in a link.
-import { html } from "./dom.js";
-import { isSame } from "./searches.js";
+import { html, isSame } from "./dom.js";
 
 let fieldCount = 0;
 
@@ -10,7 +9,7 @@ function list({ choices }, id, edit) {
   return { element, show: (value) => (element.value = value) };
 }
 
-function buttons({ choices }, id, edit) {
+export function buttons({ choices }, id, edit) {
   const radios = choices.map(([value]) =>
     html("input", { type: "radio", name: id, value, onchange: () => edit(value) })
   );
@@ -43,6 +42,17 @@ function number({ low, high, step, is_whole: isWhole, automatic, invalid }, id, 
     shown = value;
   };
   return { element, show };
+}
+
+function slider({ low, high, step }, id, edit) {
+  const input = html("input", { id, type: "range", min: low, max: high, step });
+  const output = html("output");
+  input.oninput = () => edit(input.value);
+  const show = (value) => {
+    input.value = value;
+    output.textContent = `${value > 0 ? "+" : ""}${Number(value)}`.replace("-", "−");
+  };
+  return { element: html("div", { class: "pair" }, input, output), show };
 }
 
 // A list of rules, with a number beside it for a count or a share. Size 1 is one model; 1.0 is all.
@@ -99,7 +109,7 @@ function matrix({ rows, columns, unset, default: automatic }, id, edit) {
   return { element, show };
 }
 
-const INPUTS = { list, buttons, number, size, matrix };
+const INPUTS = { list, buttons, number, slider, size, matrix };
 
 export function helpMark(words, id) {
   const tip = html("span", { id, role: "tooltip" }, words);
@@ -109,7 +119,7 @@ export function helpMark(words, id) {
 export function field(control, edit) {
   const id = `field-${fieldCount++}`;
   const { element: input, show } = INPUTS[control.kind](control, id, edit);
-  const named = control.kind === "size" ? input.firstChild : input;
+  const named = input.className === "pair" ? input.firstChild : input;
   named.setAttribute("aria-labelledby", `${id}-label`);
   named.setAttribute("aria-describedby", `${id}-help`);
   const heading = html("div", { class: "heading" }, [

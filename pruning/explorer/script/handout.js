@@ -2,12 +2,16 @@
 import { Explorer } from "./explorer.js";
 import { unpack } from "./searches.js";
 
+const CALM_MILLISECONDS = 120;
+
 export async function openHandout(parent, message) {
   const { methods } = await unpack(message.form);
-  let [heard, written] = [];
+  let [heard, written, changed] = [];
   const explorer = new Explorer(parent, (view, ticket) => {
     [heard, written] = [ticket, `#${new URLSearchParams(view)}`];
-    location.hash = written;
+    // A drag of a slider is one step of history.
+    location[performance.now() - changed < CALM_MILLISECONDS ? "replace" : "assign"](written);
+    changed = performance.now();
   });
   const follow = async () => {
     const view = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));

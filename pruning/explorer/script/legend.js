@@ -1,7 +1,6 @@
 // What the legend lists, for the page and for a downloaded picture.
 import { rule } from "./axes.js";
-import { svg } from "./dom.js";
-import { isSame } from "./searches.js";
+import { isSame, svg } from "./dom.js";
 
 export const SAMPLE_WIDTH = 24;
 
@@ -15,15 +14,17 @@ function pinName({ query }, other) {
   return [query.method, ...said].join(", ");
 }
 
-export function legendEntries({ search: { record }, query, pins, look, words, isHidden }) {
+export function legendEntries({ search, query, pins, look, words, isHidden, isModels }) {
+  const { record } = search;
   const line = (style) => rule(0, 7, SAMPLE_WIDTH, 7, style.stroke, style);
   const dot = svg("circle", { cx: SAMPLE_WIDTH / 2, cy: 7, r: 5, fill: look.baseline });
   const patch = svg("rect", { width: SAMPLE_WIDTH, y: 1, height: 12, rx: 2, fill: look.band });
   const test = record.lineup ? [words.test_alone, dot] : [words.test, line(look.lines.test)];
   const own = [
-    { name: "evaluation", text: words.evaluation, sample: line(look.lines.evaluation) },
+    { name: "evaluation", text: search.evaluation_name, sample: line(look.lines.evaluation) },
     !isHidden && { name: "test", text: test[0], sample: test[1] },
-    !isHidden && record.chance && { name: "chance", text: words.chance, sample: patch },
+    !isHidden && !isModels && record.chance &&
+    { name: "chance", text: words.chance, sample: patch },
   ];
   const pinned = pins.map((pin) => ({
     pin,

@@ -1,5 +1,5 @@
 // The legend and the two panels on the page, with what a pointer can do to them.
-import { drawCurves } from "./curves.js";
+import { drawCurves, rowsOf } from "./curves.js";
 import { html, refill, svg } from "./dom.js";
 import { drawFamilies } from "./families.js";
 import { legendEntries, SAMPLE_WIDTH } from "./legend.js";
@@ -20,8 +20,6 @@ export class Panels {
     plot.onclick = (event) => {
       if (this.frame && !this.scene.search.record.lineup) onPick(this.nearest(event).index);
     };
-    this.resizing = new ResizeObserver(() => this.scene && this.draw(this.scene));
-    this.resizing.observe(this.curves);
   }
 
   showLegend(scene) {
@@ -49,14 +47,14 @@ export class Panels {
     const { element, frame } = drawCurves(scene, ...left);
     this.frame = frame;
     refill(this.curves, element);
-    refill(this.families, drawFamilies(scene, ...right));
+    refill(this.families, right[0] && drawFamilies(scene, ...right));
   }
 
   // The step or, in a lineup, the model under the pointer. While hidden, none of those to come.
   nearest({ clientX }) {
-    const { search: { record }, isHidden, step } = this.scene;
+    const { search: { record }, isWithheld, step } = this.scene;
     const positions = record.lineup?.names.map((_, model) => model + 1) ??
-      record.positions.slice(0, isHidden ? step + 1 : Infinity);
+      record.positions.slice(0, isWithheld ? step + 1 : Infinity);
     const pointer = clientX - this.curves.getBoundingClientRect().left;
     const gaps = positions.map((position) => Math.abs(this.frame.x(position) - pointer));
     const index = gaps.indexOf(Math.min(...gaps));
@@ -68,7 +66,12 @@ export class Panels {
     const { search: { record }, words, isShown } = this.scene;
     const [{ index, x }, scores] = [this.nearest(event), record.lineup ?? record];
     const rows = ["evaluation", "test"].filter(isShown).map((name) =>
-      html("div", {}, `${words.sets[name]} `, html("b", {}, scores[name].texts[index]))
+      html(
+        "div",
+        {},
+        `${words.sets[name] ?? rowsOf(record)} `,
+        html("b", {}, scores[name].texts[index]),
+      )
     );
     refill(this.tip.firstChild, (record.lineup?.names ?? record.moves)[index], rows);
     const { top, bottom, width } = this.frame;

@@ -17,6 +17,7 @@ from pruning.explorer import searches
 from pruning.explorer.form import form_of
 from pruning.explorer.handout import handout
 from pruning.explorer.message import Display, listed, view_of
+from pruning.explorer.models import with_models
 from pruning.explorer.pins import read_pin
 from pruning.methods.method import Method
 from pruning.methods.registry import METHODS
@@ -138,7 +139,8 @@ def _at_once(result: Result) -> dict[str, str]:
 def _opening() -> str:
     result = example.load()
     sentences = story(result, contest=example.contest)
-    return searches.pack_searches([searches.described(result, sentences)])
+    search = with_models(searches.described(result, sentences), result, Progress())
+    return searches.pack_searches([search])
 
 
 @st.fragment(run_every=0.5)

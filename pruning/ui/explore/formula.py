@@ -4,10 +4,10 @@ import re
 
 import streamlit as st
 
-from pruning.charts.votes import CASES
 from pruning.explain.contest import Contest
 from pruning.explain.narration import counted
 from pruning.search.measures import Measure
+from pruning.search.measures.prices import PRICES
 from pruning.ui.shell.text import literal
 
 # What to say about each symbol that a formula turns out to hold.
@@ -23,13 +23,13 @@ _SYMBOLS = {
 
 def show(contest: Contest, measure: Measure) -> None:
     move, model = contest.move, contest.winner
-    st.markdown(f"**How no. {model} is scored** · {literal(measure.summary)}")
+    name = literal(move.result.library.names[model])
+    st.markdown(f"**How {name} is scored** · {literal(measure.summary)}")
     if measure.formula:  # A user's measure has none.
         st.latex(measure.formula)
 
-    swatch = "<span class='swatch' style='background: {}'></span> {}"
     columns = {
-        "Case": [swatch.format(colour, case) for case, colour in CASES.items()],
+        "Case": [price.label for price in PRICES.parameters[:4]],
         "Examples": [f"{count:,}" for count in move.case_counts(model)],
     }
     score = f"**{contest.write(contest.scores[model])}**"
@@ -45,7 +45,7 @@ def show(contest: Contest, measure: Measure) -> None:
         division = f"{_signed(points.sum())} ÷ {counted(int(move.before.sum()), 'member')} = "
         working = f"In all, {division if prices.focus else ''}{score}."
     rows = [columns, [":--", *["--:"] * (len(columns) - 1)], *zip(*columns.values(), strict=True)]
-    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows), unsafe_allow_html=True)
+    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
     st.markdown(working)
     if used := [words for symbol, words in _SYMBOLS.items() if re.search(symbol, measure.formula)]:
         st.caption(f"Here {'; '.join(used)}.")

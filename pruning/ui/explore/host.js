@@ -15,7 +15,7 @@ function mount(parent) {
   });
   page.stopListening = restOnExport(page.explorer.player);
   // The page lays its export menu and its progress bar over the figure, so it must know where.
-  const { element, tools } = page.explorer;
+  const { element, tools: { element: tools } } = page.explorer;
   page.resizing = new ResizeObserver(() => {
     const top = tools.getBoundingClientRect().top - element.getBoundingClientRect().top;
     document.querySelector(".st-key-explorer")?.style.setProperty("--tools-top", `${top}px`);

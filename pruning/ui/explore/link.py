@@ -10,9 +10,10 @@ from pruning.data.catalogue import catalogue
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.explorer.form import has_control
-from pruning.explorer.message import HIDE, Display, listed, step_of
+from pruning.explorer.message import EXAMPLE, HIDE, TEST_SET, VIEW, Display, listed, step_of
 from pruning.explorer.pins import MOST_PINS, read_pin, write_pin
 from pruning.export.view import check_without
+from pruning.methods.hand import PICKED
 from pruning.methods.method import Method
 from pruning.methods.registry import find_method
 from pruning.search.measures.costs import COSTS
@@ -22,9 +23,11 @@ from pruning.ui.shell.uploads.upload import is_file_name
 
 
 def follow_setup(setup: Settings) -> str:
-    """A name for the sidebar's settings. A step on other models means nothing on these."""
+    """A name for the sidebar's settings. Steps and picks mean nothing on other models."""
     name = repr((runs.runner().key(setup), setup.as_query()))
     url.tie("step", name, "explored")
+    for each in (PICKED, EXAMPLE, TEST_SET):
+        url.tie(each.name, runs.runner().key(setup), f"library of {each.name}")
     return name
 
 
@@ -43,8 +46,14 @@ def options(method: Method, setup: Settings) -> dict[str, Any]:
         is_outgrown = isinstance(rule, int) and not url.came_by_link(SIZE.name)
         return SIZE.check(min(rule, most) if is_outgrown else rule, most)
 
+    parsers = {
+        SIZE.name: size,
+        PICKED.name: lambda text: PICKED.check(PICKED.parse(text), setup.usable_models),
+    }
     return method.check({}) | {
-        each.name: url.read(each.name, size if each == SIZE else each.parse, each.default)
+        each.name: url.read(
+            each.name, parsers[each.name] if each in (SIZE, PICKED) else each.parse, each.default
+        )
         for each in method.parameters
         if has_control(each) and each != COSTS
     }
@@ -58,6 +67,7 @@ def display(setup: Settings, steps: int | None) -> Display:
         _pins(setup),
         url.read(HIDE.name, HIDE.parse, HIDE.default, optional=True),
         url.read("without", _without, "", optional=True),
+        *(url.read(p.name, p.parse, p.default, optional=True) for p in (VIEW, EXAMPLE, TEST_SET)),
     )
 
 

@@ -8,7 +8,7 @@ from pruning.methods.registry import METHODS
 
 # Spelled out, since importing every page for its names would slow the first one down.
 _BY_PAGE = {
-    "explore": "method step scale pins hide without",
+    "explore": "method step scale pins hide view example test_set without",
     "every page": "dataset library models seed selection_share label_noise reading "
     "metric test_share subset train_rows selection_rows overlap",
     "compare": "methods reference seeds colour_by savings_of",

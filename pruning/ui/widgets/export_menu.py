@@ -33,7 +33,7 @@ def show(
     shown: View,
     key: str,
     source: "Result | Findings | None" = None,
-    handout: Callable[[], bytes] | None = None,
+    handout: Callable[..., bytes] | None = None,
 ) -> None:
     """Offer files of what is `shown`. A fragment, so that a choice does not draw the page again.
 
@@ -151,15 +151,20 @@ def _offer_notebook(source: "Result | Findings", view: View, key: str) -> None:
     )
 
 
-def _offer_handout(result: Result, handout: Callable[[], bytes], key: str) -> None:
+def _offer_handout(result: Result, handout: Callable[..., bytes], key: str) -> None:
+    with_rows = result.origin is not None and st.checkbox(
+        "Put my rows in the handout",
+        key=f"export-{key}-rows",
+        help="The view of models needs each row's label, and its features if there are just two.",
+    )
     st.download_button(
         "Handout",
-        handout,
+        partial(handout, with_rows=with_rows),
         file_name(f"{result.settings.dataset}-handout", "html"),
         FORMATS["html"].mime,
         key=f"export-{key}-handout",
         help="This explorer in one file for a course site, with the twenty variants and EPRL. "
-        "It takes some seconds to write, and holds no row of the data.",
+        "It takes some seconds to write.",
         on_click="ignore",
         icon=":material/school:",
         width="stretch",

@@ -39,10 +39,10 @@ def _show_table(result: Result, caption: str) -> None:
         "parameters": st.column_config.TextColumn("Parameters", width=250),
         "weight": st.column_config.NumberColumn("Votes") if is_weighted else None,
     }
-    for name in ("evaluation", "test"):
+    for name, rows in {"evaluation": result.settings.need.rows, "test": "test set"}.items():
         members[f"{name}_accuracy"] *= 100
         shown[f"{name}_accuracy"] = st.column_config.NumberColumn(
-            f"{name.capitalize()} accuracy", help="Of this model alone.", format="%.1f%%"
+            f"On the {rows}", help="The accuracy of this model alone.", format="%.1f%%"
         )
     tables.show(members, "members", "Selected models", caption=caption, column_config=shown)
 
