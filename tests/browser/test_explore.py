@@ -42,7 +42,7 @@ def test_choose_play_export_and_reopen(server, visit):
     expect(box).to_contain_text("(BSCON)")
     expected = pruning.Experiment("credit-g").run("BSCON")
     expect(pruned_card(page)).to_contain_text(f"{expected.test_accuracy:.1%}")
-    expect(page.locator(".st-key-why")).to_contain_text("concurrency")
+    expect(page.locator(".st-key-inspector")).to_contain_text("concurrency")
 
     finished = picture(page)
     play(box)

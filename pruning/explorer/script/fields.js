@@ -46,7 +46,7 @@ function number({ low, high, step, is_whole: isWhole, automatic, invalid }, id, 
 
 function slider({ low, high, step }, id, edit) {
   const input = html("input", { id, type: "range", min: low, max: high, step });
-  const output = html("output");
+  const output = html("b");
   input.oninput = () => edit(input.value);
   const show = (value) => {
     input.value = value;
