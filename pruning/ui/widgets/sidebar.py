@@ -21,7 +21,8 @@ from pruning.parameters import (
     TEST_SHARE,
     Choice,
 )
-from pruning.search.metrics import METRIC
+from pruning.search.metrics import METRIC, METRICS
+from pruning.search.parameters import VOTING
 from pruning.ui.shell import url
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
@@ -97,7 +98,7 @@ def _pick_training(name: str) -> Settings:
     _note_models_given(None)
     library = control(LIBRARY, compact=False)
     models, seed = control(LIBRARIES[library].models), control(SEED)
-    metric = control(METRIC, optional=True)
+    metric = _pick_metric(has_probabilities=True)
     is_generated = name in GENERATED
     with st.expander("Rows and noise" if is_generated else "Split and noise", is_generated):
         usual = (*OF_A_DRAW, LABEL_NOISE) if is_generated else (SELECTION_SHARE, LABEL_NOISE)
@@ -110,7 +111,23 @@ def _pick_given(data: Predictions) -> Settings:
     count = len(data.models)
     _note_models_given(count)
     models = control(replace(MODELS, help=_FIRST_MODELS_HELP, default=count, high=count))
-    return Settings(data.name, GIVEN, models, control(SEED), metric=control(METRIC, optional=True))
+    seed, metric = control(SEED), _pick_metric(data.probabilities is not None)
+    return Settings(data.name, GIVEN, models, seed, metric=metric)
+
+
+def _pick_metric(has_probabilities: bool) -> str:
+    """Choosing a metric of probabilities also chooses the soft vote, which a link does not."""
+    old = url.read(METRIC.name, METRIC.parse, METRIC.default, optional=True)
+
+    def on_edit(new: str) -> None:
+        url.write(METRIC.name, new)
+        if METRICS[new].needs_probabilities and has_probabilities:
+            url.write(VOTING.name, "soft")
+        elif METRICS[old].needs_probabilities:
+            url.forget(VOTING.name)
+
+    choose(METRIC, old, on_edit)
+    return old
 
 
 def _note_models_given(count: int | None) -> None:
