@@ -31,8 +31,7 @@ class Split:
 
     def folds(self, rows: np.ndarray, seed: int) -> list[np.ndarray]:
         """`rows` dealt out class by class, so that each fold has its share of every class."""
-        shuffled = np.random.default_rng([seed, 3]).permutation(rows)
-        dealt = shuffled[self.labels[shuffled].argsort(kind="stable")]
+        dealt = _by_class(rows, self.labels, np.random.default_rng([seed, 3]))
         return [np.sort(dealt[fold::FOLDS]) for fold in range(min(FOLDS, len(rows)))]
 
 
@@ -75,12 +74,34 @@ def split_rows(
     return Split(training, selection, test, labels)
 
 
+def split_by_fold(
+    codes: np.ndarray, seed: int, fold: int, folds: int, selection_share: float, label_noise: float
+) -> Split:
+    """Test on one of a seed's folds, which between them hold every row once, and split the rest."""
+    if folds > len(codes) or selection_share + 1 / folds > 0.9:
+        raise InputError(
+            f"{len(codes)} rows cannot be split into {folds} folds and a selection share of "
+            f"{selection_share:g}. Choose another number of folds, or lower that share."
+        )
+    dealt = _by_class(np.arange(len(codes)), codes, np.random.default_rng([seed, 7]))
+    test, labels = np.sort(dealt[fold::folds]), codes.copy()
+    rest = np.setdiff1d(dealt, test)
+    share = min(0.9, selection_share * len(codes) / len(rest))
+    inner = split_rows(codes[rest], seed * folds + fold, share, label_noise, test_share=0)
+    labels[rest] = inner.labels
+    return Split(rest[inner.training], rest[inner.selection], test, labels)
+
+
 def halves(codes: np.ndarray, seed: int) -> np.ndarray:
     """A mask of half of the rows, and of half of each class."""
-    shuffled = np.random.default_rng([seed, 0]).permutation(len(codes))
-    mask = np.zeros(len(codes), dtype=bool)
-    mask[shuffled[codes[shuffled].argsort(kind="stable")][1::2]] = True
-    return mask
+    rows = np.arange(len(codes))
+    return np.isin(rows, _by_class(rows, codes, np.random.default_rng([seed, 0]))[1::2])
+
+
+def _by_class(rows: np.ndarray, codes: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """The rows class after class, in a random order within each."""
+    shuffled = random.permutation(rows)
+    return shuffled[codes[shuffled].argsort(kind="stable")]
 
 
 def _with_noise(

@@ -21,16 +21,23 @@ from sklearn.utils import (
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pruning.data.split import split_rows
+from pruning.data.split import FOLDS, Split, split_rows
 from pruning.errors import InputError, check_type, unknown
 from pruning.estimator.given import Bundled, Listed, given_models, open_library
-from pruning.estimator.sources import EstimatorSource, FittedSource, unweighted_notes, weighed_rows
+from pruning.estimator.sources import (
+    EstimatorSource,
+    FittedSource,
+    Splits,
+    splits_of,
+    unweighted_notes,
+    weighed_rows,
+)
 from pruning.library.cache import Cache
 from pruning.library.estimators import named_estimators
 from pruning.library.fitted import FittedModels
 from pruning.library.members import MemberPredictions, TrainedLibrary
-from pruning.library.need import TESTING
-from pruning.library.source import Source
+from pruning.library.need import TESTING, Need
+from pruning.library.source import REPEATED, Source
 from pruning.methods.method import Method
 from pruning.methods.registry import find_method
 from pruning.methods.selection import Selection
@@ -53,7 +60,7 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         A random forest, extra trees, a `BaggingClassifier`, a `VotingClassifier`, a `Pipeline`
         that ends in one of them, a list of classifiers or of (name, classifier) pairs, a dict of
         them, or a `Library`. A `VotingClassifier`'s weights and soft vote carry over.
-    method : str, Greedy, Ordering or Weighting, default="FSFSD"
+    method : str, Greedy, Ordering, Weighting or Search, default="FSFSD"
         Any name that `pruning methods` lists, or your own. Its evaluation set decides how `fit`
         uses the rows: a held-out selection set (S), the training rows (T), or five folds (C).
     size : {"first-peak", "smallest-peak"}, int or float, optional
@@ -69,6 +76,9 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         then keeps the fitted models. If false, copies of the models are fitted.
     selection_share : float, default=0.25
         The share of rows held out by a method that uses a selection set.
+    cv : int, splitter or iterable, optional
+        How to split the rows, as anywhere in scikit-learn. A method that uses a selection set holds
+        out the last split's rows, and one that uses folds takes all the splits.
     n_jobs : int, optional
         How many models of a list are fitted at once.
     random_state : int, RandomState or None, default=0
@@ -116,7 +126,7 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
     True
     """
 
-    metric = ACCURACY.name  # For a saved model that has none.
+    metric, cv = ACCURACY.name, None  # For a saved model that has neither.
 
     def __init__(
         self,
@@ -129,6 +139,7 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         options: Mapping[str, Any] | None = None,
         prefit: bool = False,
         selection_share: float = _SELECTION_SHARE.default,
+        cv: Any = None,
         n_jobs: int | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
@@ -140,10 +151,11 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         self.options = options
         self.prefit = prefit
         self.selection_share = selection_share
+        self.cv = cv
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Fit the models, unless `prefit`, and select among them.
 
         Parameters
@@ -153,6 +165,8 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         y : array-like of shape (n_samples,)
         sample_weight : array-like of shape (n_samples,), optional
             How much each row counts, in the selection and in fitting the models that take it.
+        groups : array-like of shape (n_samples,), optional
+            Rows of one group, such as a person, are never on both sides of a split.
 
         Returns
         -------
@@ -160,18 +174,25 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         """
         given, method = open_library(self.estimator), find_method(self.method)
         options, metric = self._checked_options(method, given), METRICS.find(self.metric)
-        X, y, weights = weighed_rows(*self._checked_data(X, y), sample_weight)
+        X, y = self._checked_data(X, y)
+        seed = int(check_random_state(self.random_state).randint(int(SEED.high)))
+        need, progress = method.need(options, given.is_homogeneous), Progress()
+        splits = self._splits(X, y, groups, need, seed)
+        X, y, weights, splits = weighed_rows(X, y, sample_weight, splits)
         probabilities = method.may_use_probabilities(options) or metric.needs_probabilities
-        source, progress = self._source(given, X, y, probabilities), Progress()
+        wanted = {"probabilities": probabilities, "timed": _uses_times(method, options)}
+        source = self._source(given, X, y, seed, wanted, splits, need)
         source.row_weights = weights
         library, selection = method.run(source, Cache(), options, metric, progress)
-        need = method.need(options, source.is_homogeneous)
         self._adopt(
             library, selection, source.refit(need, selection.among(library.members), progress)
         )
+        self.notes_ += selection.coarse_vote_notes(metric)
         unfitted = [] if self._is_prefit else given_models(self.estimator)
         for note in given.notes + _unused_by(method, given) + unweighted_notes(unfitted, weights):
             self.notes_ += (note,)
+            warnings.warn(note, stacklevel=2)
+        for note in (note for note in library.notes if REPEATED in note):
             warnings.warn(note, stacklevel=2)
         # So that what is valid input does not depend on which models happen to be kept.
         self._refuses_gaps = any(map(_refuses_gaps, given_models(self.estimator)))
@@ -300,9 +321,9 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         check_type("n_jobs", self.n_jobs, Integral | None, "a count, or -1 for all the cores")
         seeds = Integral | np.random.RandomState | None
         check_type("random_state", self.random_state, seeds, "a whole number or a RandomState")
-        if self._is_prefit and TESTING in method.parameters:
+        if self._is_prefit and TESTING in method.parameters and method.evaluation_set == "C":
             raise InputError(
-                f"{method.name} fits every model on five folds, and these are already fitted. "
+                f"{method.name} fits every model on folds, and these are already fitted. "
                 f"Use {method.name.replace('C', 'S', 1)}, or unfitted models with prefit=False."
             )
         inherited = {VOTING.name: given.voting} if given.voting and _has_a_vote(method) else {}
@@ -320,12 +341,30 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
             raise InputError("X and y have no rows. Give at least one of each class.")
         return indexable(X, y)
 
-    def _source(
-        self, given: Listed | Bundled, X: Any, y: np.ndarray, probabilities: bool
-    ) -> Source:
-        seed = int(check_random_state(self.random_state).randint(int(SEED.high)))
+    def _splits(self, X: Any, y: np.ndarray, groups: Any, need: Need, seed: int) -> Splits | None:
+        if self.cv is None and groups is None:
+            return None
         if self._is_prefit:
-            return FittedSource(given, X, y, seed, probabilities)
+            raise InputError("Fitted models select on all the rows. Leave out cv and groups.")
+        share = _SELECTION_SHARE.check(self.selection_share)
+        usual = FOLDS if need.evaluation_set == "C" else max(2, round(1 / share))
+        splits = splits_of(usual if self.cv is None else self.cv, X, y, groups, seed)
+        if not (splits and all(len(side) for split in splits for side in split)):
+            raise InputError("cv gave no split, or one with an empty side. Give another.")
+        return splits
+
+    def _source(
+        self,
+        given: Listed | Bundled,
+        X: Any,
+        y: np.ndarray,
+        seed: int,
+        wanted: dict[str, bool],
+        splits: Splits | None,
+        need: Need,
+    ) -> Source:
+        if self._is_prefit:
+            return FittedSource(given, X, y, seed, wanted)
         classes, codes = np.unique(y, return_inverse=True)
         if len(y) == len(classes):
             raise InputError(
@@ -334,8 +373,11 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
             )
         share = _SELECTION_SHARE.check(self.selection_share)
         split = split_rows(codes, seed, share, test_share=0)
+        if splits and need.evaluation_set == "S":
+            training, selection = map(np.array, splits[-1])
+            split = Split(training, selection, split.test, codes)
         given = given.seeded(np.random.default_rng(seed))
-        return EstimatorSource(given, X, classes, split, seed, probabilities, self.n_jobs)
+        return EstimatorSource(given, X, classes, split, seed, wanted, self.n_jobs, splits)
 
     def _adopt(
         self, library: TrainedLibrary, selection: Selection, fitted: list[FittedModels]
@@ -355,6 +397,16 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
 
 def _has_a_vote(method: Method) -> bool:
     return any(parameter.name == VOTING.name for parameter in method.parameters)
+
+
+def _uses_times(method: Method, options: Mapping[str, Any]) -> bool:
+    """Whether the models must be timed, which takes a few milliseconds each."""
+    is_asked = "times" in getattr(getattr(method, "function", None), "requests", ())
+    return (
+        is_asked
+        or options.get("minimise") == "time"
+        or options.get("most_microseconds") is not None
+    )
 
 
 def _unused_by(method: Method, given: Listed | Bundled) -> tuple[str, ...]:

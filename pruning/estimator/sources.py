@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, check_cv
 
 from pruning.data.split import Split
 from pruning.data.wording import listed
+from pruning.errors import InputError
 from pruning.estimator.given import Bundled, Listed, take_rows
 from pruning.library.cache import Cache
 from pruning.library.fitted import FittedModels, weight_argument
@@ -17,22 +20,22 @@ from pruning.library.source import Chosen, Fit, Source, TrainableSource
 from pruning.progress import Progress
 from pruning.search.predictions import check_weights
 
+Splits = list[list[np.ndarray]]
+
 
 class FittedSource(Source):
     """Models that are fitted already. Whatever the need, all the rows are for selecting."""
 
     def __init__(
-        self, given: Listed | Bundled, X: Any, y: np.ndarray, seed: int, probabilities: bool
+        self, given: Listed | Bundled, X: Any, y: np.ndarray, seed: int, wanted: dict[str, bool]
     ) -> None:
-        self._fitted, self._X, self._y, self._probabilities = given.as_fitted(), X, y, probabilities
+        self._fitted, self._X, self._y, self._wanted = given.as_fitted(), X, y, wanted
         self.classes, self.models = self._fitted.classes_with(y), len(self._fitted.voters)
         self.seed, self.is_homogeneous = seed, given.is_homogeneous
         self.strengths = given.strengths
 
     def library(self, need: Need, cache: Cache, progress: Progress) -> TrainedLibrary:
-        predicted = self._fitted.predict(
-            self._X, self.classes, votes=True, probabilities=self._probabilities
-        )
+        predicted = self._fitted.predict(self._X, self.classes, votes=True, **self._wanted)
         truth = np.searchsorted(self.classes, self._y)
         return predicted.scored(truth, 0, self.classes, self.row_weights, self.strengths)
 
@@ -49,8 +52,9 @@ class EstimatorSource(TrainableSource):
     classes: np.ndarray
     split: Split
     seed: int
-    wants_probabilities: bool
+    wanted: dict[str, bool]  # What it asks of the fitted models beside their votes.
     n_jobs: int | None
+    splits: Splits | None  # The user's folds.
     _fitted: dict[str, FittedModels] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -68,9 +72,19 @@ class EstimatorSource(TrainableSource):
     def _predict(self, fit: Fit, cache: Cache, progress: Progress) -> MemberPredictions:
         fitted = self._fitted[fit.which] = self._fit(fit)
         rows = take_rows(self.X, fit.held_out)
-        return fitted.predict(
-            rows, self.classes, votes=True, probabilities=self.wants_probabilities
-        )
+        return fitted.predict(rows, self.classes, votes=True, **self.wanted)
+
+    def _features(self) -> Any:
+        return self.X
+
+    def _folds(self, rows: np.ndarray, fewest_rows: int) -> list[Fit]:
+        if self.splits is None:
+            return super()._folds(rows, fewest_rows)
+        within = ([np.intersect1d(side, rows) for side in split] for split in self.splits)
+        folds = [Fit(a, b, 0, f"fold {n}") for n, (a, b) in enumerate(within) if len(a) and len(b)]
+        if not folds:
+            raise InputError("This method needs folds of the training rows. Give cv more splits.")
+        return folds
 
     def _fit(self, fit: Fit, only: Any = slice(None)) -> FittedModels:
         y = self.classes[self.split.labels[fit.training]]
@@ -79,14 +93,25 @@ class EstimatorSource(TrainableSource):
 
 
 def weighed_rows(
-    X: Any, y: np.ndarray, sample_weight: Any
-) -> tuple[Any, np.ndarray, np.ndarray | None]:
-    """The rows that count, and their weights."""
+    X: Any, y: np.ndarray, sample_weight: Any, splits: Splits | None
+) -> tuple[Any, np.ndarray, np.ndarray | None, Splits | None]:
+    """The rows that count, their weights, and the splits as positions among them."""
     weights = check_weights(sample_weight, len(y))
     if weights is None or weights.all():
-        return X, y, weights
+        return X, y, weights, splits
     rows = np.flatnonzero(weights)
-    return take_rows(X, rows), y[rows], weights[rows]
+    splits = splits and [[np.flatnonzero(np.isin(rows, side)) for side in each] for each in splits]
+    return take_rows(X, rows), y[rows], weights[rows], splits
+
+
+def splits_of(cv: Any, X: Any, y: np.ndarray, groups: Any, seed: int) -> Splits:
+    """The training and the held-out rows of each split. A count of folds keeps groups together."""
+    try:
+        if groups is not None and isinstance(cv, Integral):
+            cv = StratifiedGroupKFold(cv, shuffle=True, random_state=seed)
+        return [list(each) for each in check_cv(cv, y, classifier=True).split(X, y, groups)]
+    except (ValueError, TypeError) as error:
+        raise InputError(f"cv cannot split these rows: {error}") from error
 
 
 def unweighted_notes(models: Sequence[Any], weights: np.ndarray | None) -> tuple[str, ...]:

@@ -48,7 +48,7 @@ class Runner:
     def key(self, settings: Settings) -> Hashable:
         """Equal for settings that share their models, and never equal between two runners."""
         library = *settings.library_arguments.items(), settings.parts.library.fingerprint
-        return self._identity, settings.dataset, library
+        return self._identity, settings.dataset, library, settings.fold
 
     def source(self, settings: Settings) -> DatasetSource | TableSource:
         """A dataset of the catalogue may have to be downloaded for this."""
@@ -60,7 +60,7 @@ class Runner:
             return DatasetSource(drawn, find_library(s.parts.library), *rest, split)
         data = self.data or SHARED.get(("dataset", name), lambda: load_dataset(name), Progress())
         if not isinstance(data, Predictions):
-            return DatasetSource(data, find_library(s.parts.library), *rest)
+            return DatasetSource(data, find_library(s.parts.library), *rest, fold=s.fold)
         if s.library != GIVEN:
             raise InputError(
                 f"This trains a {s.library} library, and {name} holds only predictions. "

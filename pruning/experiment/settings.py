@@ -67,6 +67,7 @@ class Settings:
     selection_rows: int = SELECTION_ROWS.default
     overlap: float = OVERLAP.default
     own_dataset: str | None = None
+    fold: tuple[int, int] | None = None  # Which of how many it tests on. No link can hold this.
     parts: Parts = field(default=None, repr=False)  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
@@ -86,6 +87,10 @@ class Settings:
                 f"{self.method} has an option called {clash[0]}, which is also a setting of "
                 f"{self.dataset}. Rename the option, or choose another dataset."
             )
+        if self.fold and (self.is_generated or self.library == GIVEN):
+            raise InputError(f"{self.dataset} has no fixed rows to retrain on. Leave out folds.")
+        if self.fold and self.test_share != TEST_SHARE.default:
+            raise InputError("With folds, each is the test set in turn. Leave out test_share.")
         if self.subset and self.subset > self.models:
             raise InputError(
                 f"A subset of {self.subset} models is more than the library's {self.models}. "
@@ -215,7 +220,7 @@ class Settings:
     def _identity(self) -> tuple[object, ...]:
         """Two of a user's methods may share a name, so the object counts."""
         library, method, _ = self.parts
-        return frozenset(self.as_query().items()), library.fingerprint, method
+        return frozenset(self.as_query().items()), library.fingerprint, method, self.fold
 
 
 def _library(given: Any) -> BaseLibrary:

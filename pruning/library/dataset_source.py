@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pruning.data.split import Split, split_rows
+from pruning.data.split import Split, split_by_fold, split_rows
 from pruning.library.base import BaseLibrary
 from pruning.library.cache import Cache
 from pruning.library.members import MemberPredictions, TrainedLibrary
@@ -39,6 +39,7 @@ class DatasetSource(TrainableSource):
     test_share: float
     subset: int | None
     drawn: Split | None = None  # Generated data comes with its split.
+    fold: tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         self.classes, self.models = self.data.classes, self.subset or self.size
@@ -47,6 +48,8 @@ class DatasetSource(TrainableSource):
     @cached_property
     def split(self) -> Split:  # type: ignore[override]
         shares = self.selection_share, self.label_noise, self.test_share
+        if self.fold:
+            return split_by_fold(self.data.codes, self.seed, *self.fold, *shares[:2])
         return self.drawn or split_rows(self.data.codes, self.seed, *shares)
 
     def library(self, need: Need, cache: Cache, progress: Progress) -> TrainedLibrary:
@@ -100,6 +103,9 @@ class DatasetSource(TrainableSource):
         members = self.design.members(self.size, fit.fewest_rows)
         return Recipe(self.data, fit.training, labels, queries, self.design, members, self.seed)
 
+    def _features(self) -> Any:
+        return self.data.features
+
     def _predict(self, fit: Fit, cache: Cache, progress: Progress) -> MemberPredictions:
         def make() -> MemberPredictions:
             from pruning.library.training import train  # Late: a cached library needs no trainer.
@@ -120,5 +126,6 @@ class DatasetSource(TrainableSource):
             self.label_noise,
             self.test_share,
             self.drawn and len(self.drawn.training),
+            self.fold,
             need,
         )

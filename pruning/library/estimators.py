@@ -55,9 +55,8 @@ class Library(BaseLibrary):
     """
 
     def __init__(self, estimators: Mapping[str, Any] | Sequence[Any], name: str = "own") -> None:
-        from sklearn.base import clone  # Late, because it is slow to import.
-
-        from pruning.library.fitted import check_classifiers
+        # Late, because scikit-learn is slow to import.
+        from pruning.library.fitted import check_classifiers, unfitted_copy
 
         check_type("estimators", estimators, dict | list | tuple, "a dict or a list of classifiers")
         named = named_estimators(estimators)
@@ -68,7 +67,7 @@ class Library(BaseLibrary):
             )
         check_classifiers([model for _, model in named], to_be_fitted=True)
         super().__init__(name, name, len(named), len(named))
-        self.estimators = [(label, clone(model)) for label, model in named]
+        self.estimators = [(label, unfitted_copy(model)) for label, model in named]
 
     @cached_property
     def fingerprint(self) -> str:

@@ -3,8 +3,10 @@
 Saved ensembles hold these classes, so their fields keep their names.
 """
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from pruning.errors import InputError
 from pruning.library.members import Member, MemberPredictions
+from pruning.library.timing import microseconds_a_row
 from pruning.parameters import SEED
 from pruning.search.predictions import code_type
 
@@ -140,7 +143,7 @@ class FittedModels:
         return replace(self, voters=tuple(self.voters[position] for position in kept))
 
     def predict(
-        self, X: Any, classes: np.ndarray, *, votes: bool, probabilities: bool
+        self, X: Any, classes: np.ndarray, *, votes: bool, probabilities: bool, timed: bool = False
     ) -> MemberPredictions:
         """Without `votes`, `predict` is not called, and the likeliest classes stand in for them."""
         for step in self.steps:
@@ -153,7 +156,12 @@ class FittedModels:
             predicted = np.array([model.votes(X, classes) for model in self.voters])
         else:
             predicted = shares.argmax(axis=2)
-        return MemberPredictions(self.members, predicted.astype(code_type(len(classes))), shares)
+        members = self.members
+        if timed:  # By the process's clock, since a model may predict on threads of its own.
+            jobs = (partial(model.votes, classes=classes) for model in self.voters)
+            times = (microseconds_a_row(job, X, clock=time.process_time) for job in jobs)
+            members = tuple(replace(m, microseconds=t) for m, t in zip(members, times, strict=True))
+        return MemberPredictions(members, predicted.astype(code_type(len(classes))), shares)
 
     def classes_with(self, y: np.ndarray) -> np.ndarray:
         """The labels of `y` and any more that the models know, once it is clear that they match."""
@@ -185,9 +193,20 @@ def check_classifiers(models: Sequence[Any], to_be_fitted: bool) -> None:
             )
 
 
+def unfitted_copy(model: Any) -> Any:
+    try:
+        return clone(model)
+    except RuntimeError as error:
+        raise InputError(
+            f"scikit-learn cannot copy {type(model).__name__}, because a constructor changes a "
+            f"parameter ({str(error).rpartition(' ')[2]}). Give a list such as CatBoost's "
+            "cat_features as a tuple, or fit the models yourself and set prefit=True."
+        ) from error
+
+
 def seeded(model: Any, random: np.random.Generator) -> BaseEstimator:
     """An unfitted copy with every open seed fixed, so that it is the same model in each fold."""
-    model = clone(model)
+    model = unfitted_copy(model)
     seeds = {
         name: int(random.integers(int(SEED.high)))
         for name, value in model.get_params().items()

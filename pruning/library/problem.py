@@ -25,6 +25,7 @@ class Outcome(NamedTuple):
     votes: np.ndarray
     probabilities: np.ndarray  # May have no columns, if the problem wants none.
     facts: dict[str, Any]
+    microseconds: float | None = None  # To predict a row, where that is measured.
 
     @classmethod
     def of(cls, probabilities: np.ndarray, **facts: Any) -> Outcome:

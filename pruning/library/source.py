@@ -14,6 +14,9 @@ from pruning.library.need import Need
 from pruning.progress import Progress
 from pruning.search.voting import Combiner
 
+REPEATED = "also stand among the training rows"
+_MANY_REPEATS = 0.25
+
 
 class Chosen(NamedTuple):
     """An ensemble of a library's `members`: the positions `kept`, and a weight for every one."""
@@ -90,7 +93,8 @@ class TrainableSource(Source):
         library = trained.scored(
             self.split.labels[rows], tests, self.classes, weights, self.strengths
         )
-        library = replace(library, seconds=sum(part.seconds for part in parts))
+        notes = library.notes + (() if need.evaluation_set == "T" else self._repeats_note(fits[0]))
+        library = replace(library, notes=notes, seconds=sum(part.seconds for part in parts))
         if not need.fold_accuracies:
             return library
         accuracies = self._fold_accuracies(library.members, parts[1:], fits[1:])
@@ -117,6 +121,20 @@ class TrainableSource(Source):
 
     @abstractmethod
     def _predict(self, fit: Fit, cache: Cache, progress: Progress) -> MemberPredictions: ...
+
+    @abstractmethod
+    def _features(self) -> Any: ...
+
+    def _repeats_note(self, fit: Fit) -> tuple[str, ...]:
+        """A warning if a model could do well on the evaluation rows by memory alone."""
+        keys = row_keys(self._features())
+        share = 0 if keys is None else np.isin(keys[fit.held_out], keys[fit.training]).mean()
+        note = (
+            f"{share:.0%} of the evaluation rows {REPEATED}, which flatters models that memorise. "
+            "If several rows are of one person or thing, give groups to PrunedEnsembleClassifier's "
+            "fit, or keep one row of each."
+        )
+        return (note,) if share >= _MANY_REPEATS else ()
 
     def _folds(self, rows: np.ndarray, fewest_rows: int) -> list[Fit]:
         folds = self.split.folds(rows, self.seed)
@@ -152,3 +170,15 @@ def _out_of_fold(
     return MemberPredictions.side_by_side(
         [*held_out, MemberPredictions.averaged(on_test)] if tests else held_out
     )
+
+
+def row_keys(X: Any) -> np.ndarray | None:
+    """A number for each row that equal rows share, or None if X is no table of plain values."""
+    import pandas as pd  # Late, because it is slow to import.
+
+    if hasattr(X, "tocsr"):
+        return X.tocsr() @ np.random.default_rng(0).random(X.shape[1])
+    try:
+        return pd.util.hash_pandas_object(pd.DataFrame(X), index=False).to_numpy()
+    except (TypeError, ValueError):
+        return None

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +21,7 @@ from pruning.library.families.mlp import Networks
 from pruning.library.families.svm import SupportVectors
 from pruning.library.families.trees import Trees
 from pruning.library.members import Member, MemberPredictions
-from pruning.library.problem import Problem, Trainer
+from pruning.library.problem import Outcome, Problem, Trainer
 from pruning.library.recipe import Recipe
 from pruning.library.threads import one_openmp_thread, thread_count, training_conditions
 from pruning.progress import Cancelled, Progress
@@ -83,7 +82,7 @@ def train(recipe: Recipe, progress: Progress, which: str = "") -> MemberPredicti
                     votes[index] = problem.classes[outcome.votes]
                     if probabilities is not None:
                         probabilities[index][:, problem.classes] = _finite(outcome.probabilities)
-                    fitted[index] = _described(members[index], outcome.facts, trainer, problem)
+                    fitted[index] = _described(members[index], outcome, trainer, problem)
                     progress.advance(0 if trainer.counts_its_work else seconds[index])
         except Cancelled:
             raise
@@ -125,10 +124,10 @@ def train(recipe: Recipe, progress: Progress, which: str = "") -> MemberPredicti
     return trained.only(tuple(fitted[index] for index in sorted(fitted)))
 
 
-def _described(member: Member, facts: dict[str, Any], trainer: Trainer, problem: Problem) -> Member:
-    member = replace(member, facts=facts)
+def _described(member: Member, outcome: Outcome, trainer: Trainer, problem: Problem) -> Member:
+    member = replace(member, facts=outcome.facts)
     nanoseconds = trainer.nanoseconds_a_row(member, problem)
-    return replace(member, microseconds=round(nanoseconds) / 1000)
+    return replace(member, microseconds=outcome.microseconds or round(nanoseconds) / 1000)
 
 
 def _finite(probabilities: np.ndarray) -> np.ndarray:

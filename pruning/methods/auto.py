@@ -12,6 +12,7 @@ import numpy as np
 
 from pruning.errors import InputError
 from pruning.library.need import Need
+from pruning.library.timing import times_of
 from pruning.methods.method import Evidence, Method
 from pruning.methods.revisions import prepare
 from pruning.methods.selection import Selection
@@ -32,7 +33,7 @@ MOST_MEMBERS = Number(
 MOST_MICROSECONDS = Number(
     "most_microseconds",
     "Most time a row (µs)",
-    "A budget of prediction time, as estimated from the members' sizes; automatic is none.",
+    "A budget of prediction time, estimated or, for your models, measured; automatic is none.",
     None,
     0.0,
     1e9,
@@ -95,12 +96,10 @@ class AutoRecipe:
 
 
 def _times(evidence: Evidence, budget: float) -> np.ndarray:
-    """Each model's estimated microseconds a row, once it is clear that some fit the budget."""
+    """Each model's microseconds a row, once it is clear that some fit the budget."""
     if budget == math.inf:
         return np.zeros(evidence.predictions.models)
-    times = np.array([member.microseconds or 0.0 for member in evidence.members])
-    if not (len(times) and times.all()):
-        raise InputError("These models' prediction time is not known. Set most_members instead.")
+    times = times_of(evidence.members)
     if times.min() > budget:
         raise InputError(
             f"No model predicts a row within {budget:g} µs. "

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pruning.errors import InputError
@@ -33,7 +34,8 @@ class Greedy(OwnMethod):
     measure : callable or str
         `f(candidate, members, y)` gets one model's labels, the current members' labels shaped
         (size, examples), and the truth. It returns a number, higher for a more useful model. Its
-        keyword parameters become options of the method. Or one of our measures, such as "fsd".
+        keyword parameters become options of the method, and it may ask for `rng` or `times`, as in
+        `Search`; the times are then the candidate's. Or one of our measures, such as "fsd".
     direction : {"forward", "backward"}
     evaluation_set : {"selection", "training", "cross-validation"}
         The rows that the search is scored on.
@@ -113,8 +115,11 @@ class Greedy(OwnMethod):
             self._varied[parts] = Greedy(own, *parts, name, vectorized=self.vectorized, **how)
         return self._varied[parts]
 
-    def _own_measure(self, function: OwnFunction) -> Measure:
-        measure = as_measure(function, function.probabilities, self.vectorized)
+    def _own_measure(self, function: OwnFunction, evidence: Evidence | None = None) -> Measure:
+        requested = (
+            partial(function.requested, evidence.seed, evidence.members) if evidence else None
+        )
+        measure = as_measure(function, function.probabilities, self.vectorized, requested)
         label, parameters = function.name.replace("_", " "), function.parameters
         return replace(measure, label=label, summary=function.summary, parameters=parameters)
 
@@ -123,13 +128,15 @@ class Greedy(OwnMethod):
 
         predictions, direction, measure = evidence.predictions, self.direction, self.measure
         if self.function:
-            measure = self._own_measure(self.function.stopped_by(evidence.progress))
+            measure = self._own_measure(self.function.stopped_by(evidence.progress), evidence)
         found = search(predictions, direction, measure, size, voting, evidence.progress, **options)
         return replace(
             Selection.nested(found.ranking, found.size, direction),
             combiner=Vote.named(voting, predictions),
             guide=Guide.of(measure, found.scores[:: 1 if direction == "forward" else -1]),
             peak=size if size in PEAKS else None,
+            details=self.function
+            and self._own_measure(self.function, evidence),  # To replay a step.
         )
 
 

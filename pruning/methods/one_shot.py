@@ -1,7 +1,8 @@
-"""A user's methods that see all the predictions once: an order of the models, or their weights."""
+"""A user's methods that see all the predictions once: an order, weights, or whole ensembles."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from pruning.parameters import Parameter
 from pruning.search.measures.user import as_given
 from pruning.search.parameters import SIZE, VOTING
 from pruning.search.voting import Vote
+
+_MOST_ENSEMBLES = 2000
 
 
 class _OneShot(OwnMethod):
@@ -44,10 +47,13 @@ class _OneShot(OwnMethod):
     def _select(self, evidence: Evidence, /, **options: Any) -> Selection:
         raise NotImplementedError
 
-    def _ask(self, evidence: Evidence, options: dict[str, Any], wanted: str) -> np.ndarray:
-        """The function's answer, as a flat array of finite numbers."""
+    def _ask(self, evidence: Evidence, options: dict[str, Any]) -> Any:
         given = as_given(evidence.predictions, self.function.probabilities)
-        answer = self.function.stopped_by(evidence.progress)(*map(np.array, given), **options)
+        options = options | self.function.requested(evidence.seed, evidence.members)
+        return self.function.stopped_by(evidence.progress)(*map(np.array, given), **options)
+
+    def _numbers(self, answer: Any, wanted: str) -> np.ndarray:
+        """An answer as a flat array of finite numbers."""
         try:
             values = np.array([] if isinstance(answer, Mapping | Set) else list(answer), float)
         except (TypeError, ValueError):
@@ -69,7 +75,7 @@ class Ordering(_OneShot):
     function : callable
         `g(predictions, y)` gets every model's labels, shaped (models, examples), and the truth.
         It returns model positions, best first, and may leave some out. Its keyword parameters
-        become options of the method.
+        become options of the method, and it may ask for `rng` or `times`, as in `Search`.
     name : str, optional
         By default the function's own, in capitals.
     evaluation_set : {"selection", "training", "cross-validation"}
@@ -91,7 +97,7 @@ class Ordering(_OneShot):
     def _select(self, evidence: Evidence, /, **options: Any) -> Selection:
         predictions, size, voting = evidence.predictions, options.pop("size"), options.pop("voting")
         wanted = f"positions from 0 to {predictions.models - 1}, best first, and none twice"
-        order = self._ask(evidence, options, wanted)
+        order = self._numbers(self._ask(evidence, options), wanted)
         if len(np.intersect1d(order, np.arange(predictions.models))) < len(order):
             raise self._refusal(order.tolist(), wanted)
         vote = Vote.named(voting, predictions)
@@ -114,7 +120,7 @@ class Weighting(_OneShot):
     function : callable
         `h(predictions, y)` gets every model's labels, shaped (models, examples), and the truth.
         It returns a weight for each model, 0 or more. Its keyword parameters become options of
-        the method.
+        the method, and it may ask for `rng` or `times`, as in `Search`.
     name : str, optional
         By default the function's own, in capitals.
     evaluation_set : {"selection", "training", "cross-validation"}
@@ -137,9 +143,58 @@ class Weighting(_OneShot):
     def _select(self, evidence: Evidence, /, **options: Any) -> Selection:
         predictions, voting = evidence.predictions, options.pop("voting")
         wanted = f"{predictions.models} weights, none negative and at least one above 0"
-        weights = self._ask(evidence, options, wanted)
+        weights = self._numbers(self._ask(evidence, options), wanted)
         if len(weights) != predictions.models or weights.min() < 0 or not weights.any():
             raise self._refusal(weights.tolist(), wanted)
         if weights.max() < 2**31 and not (weights % 1).any():
             weights = weights.astype(int)
         return Selection.single(weights, combiner=Vote.named(voting, predictions))
+
+
+class Search(_OneShot):
+    """Your own search, which offers several ensembles. The smallest that scores best is kept.
+
+    Parameters
+    ----------
+    function : callable
+        `f(predictions, y)` gets every model's labels, shaped (models, examples), and the truth.
+        It returns ensembles, such as a front or the best of each generation, each a list of model
+        positions. A position that is repeated has that many votes. Its keyword parameters become
+        options of the method. With a keyword `rng` that has no default, it gets a NumPy generator
+        seeded by the run, and with `times`, each model's microseconds to predict a row.
+    name : str, optional
+        By default the function's own, in capitals.
+    evaluation_set : {"selection", "training", "cross-validation"}
+        The rows that the function sees.
+    probabilities : bool, default=False
+        Give it probabilities shaped (models, examples, classes), and `y` as column numbers.
+
+    Examples
+    --------
+    >>> import pruning
+    >>> def lottery(predictions, y, *, rng, draws=20):
+    ...     return [rng.choice(len(predictions), 3, replace=False) for _ in range(draws)]
+    >>> result = pruning.Experiment("iris", models=20).run(Search(lottery), draws=5)
+    >>> len(result.curves), result.size
+    (5, 3)
+    """
+
+    _KIND = "Search"
+
+    def _select(self, evidence: Evidence, /, **options: Any) -> Selection:
+        predictions, voting = evidence.predictions, options.pop("voting")
+        models = predictions.models
+        wanted = f"from 1 to {_MOST_ENSEMBLES:,} ensembles, each a list of positions below {models}"
+        answer = self._ask(evidence, options)
+        offered = list(islice(answer, _MOST_ENSEMBLES + 1)) if isinstance(answer, Iterable) else []
+        if not 0 < len(offered) <= _MOST_ENSEMBLES:
+            raise self._refusal(answer, wanted)
+        ensembles = []
+        for each in offered:
+            positions = self._numbers(sorted(each) if isinstance(each, Set) else each, wanted)
+            is_mask = np.asarray(each).dtype == bool
+            if is_mask or not np.isin(positions, np.arange(models)).all():
+                raise self._refusal(each, f"{wanted}; for a mask, use np.flatnonzero")
+            ensembles.append(np.bincount(positions.astype(int), minlength=models))
+        vote = Vote.named(voting, predictions)
+        return Selection.best_of(np.array(ensembles), predictions, vote, evidence.metric)

@@ -1,27 +1,37 @@
 """A user's function inside a method: its options, its errors, and what it is given."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import islice
 from numbers import Real
 from typing import Annotated, Any, Literal, get_args, get_origin
 
+import numpy as np
+
 from pruning.errors import InputError, check_name, describe_fault, unknown
 from pruning.fingerprint import fingerprint
-from pruning.library.members import TrainedLibrary
+from pruning.library.members import Member, TrainedLibrary
 from pruning.library.need import EVALUATION_SET, TESTING
+from pruning.library.timing import times_of
 from pruning.methods.method import OWN, Method
 from pruning.methods.selection import Selection
 from pruning.parameters import TAKEN_NAMES, Choice, Number, Parameter
 from pruning.progress import Progress
+from pruning.search.parameters import SEARCH_SEED
 
 EVALUATION_SETS = {"selection": "S", "training": "T", "cross-validation": "C"}
 _LARGEST = 1e15
 
 
 class OwnFunction:
-    """It is called with the `expected` arguments, and any more that it has are options."""
+    """It is called with the `expected` arguments, and any more that it has are options.
+
+    A keyword `rng` or `times` with no default is no option, but a request.
+    """
+
+    requests: tuple[str, ...] = ()
 
     def __init__(self, function: Callable[..., Any], expected: str, probabilities: bool) -> None:
         if not callable(function):
@@ -38,19 +48,34 @@ class OwnFunction:
             for keyword in self._options(expected)
         }
         self.parameters = tuple(map(_parameter, self._keywords, self._keywords.values()))
+        self.parameters += (SEARCH_SEED,) if "rng" in self.requests else ()
 
     def stopped_by(self, progress: Progress) -> "OwnFunction":
-        """The same, but it hears Cancel before each call."""
+        """A copy that raises `Cancelled` before a call, once Cancel has been pressed."""
         twin = copy(self)
         twin._check = progress.check
         return twin
 
+    def requested(self, seed: int, members: Sequence[Member], step: int = 0) -> dict[str, Any]:
+        """What it has asked for. Each step has random numbers of its own, so it can be replayed."""
+        makers: dict[str, Callable[[], Any]] = {
+            "rng": lambda: np.random.default_rng([seed, 6, step]),
+            "times": lambda: times_of(members),
+        }
+        return {name: makers[name]() for name in self.requests}
+
     def __call__(self, /, *arguments: Any, **options: Any) -> Any:
         if self._check:
             self._check()
-        keywords = options and {self._keywords[name].name: v for name, v in options.items()}
+        keywords = options and {
+            name if name in self.requests else self._keywords[name].name: value
+            for name, value in options.items()
+            if name != SEARCH_SEED.name
+        }
         try:
-            return self.function(*arguments, **keywords)
+            answer = self.function(*arguments, **keywords)
+            # A generator's code runs only now. No answer may be as long as this.
+            return list(islice(answer, 10_000)) if inspect.isgenerator(answer) else answer
         except (Exception, SystemExit) as error:
             raise InputError(
                 f"Your function {self.name} failed with {describe_fault(error)}. Mend it there."
@@ -59,10 +84,14 @@ class OwnFunction:
     def _options(self, expected: str) -> list[inspect.Parameter]:
         try:
             signature = inspect.signature(self.function)
-            given = signature.bind(*expected.split(",")).arguments
+            given = signature.bind_partial(*expected.split(",")).arguments
+            unfilled = [n for n, p in signature.parameters.items() if p.default is p.empty]
+            self.requests = tuple(n for n in ("rng", "times") if n in unfilled and n not in given)
+            signature.bind(*expected.split(","), **dict.fromkeys(self.requests))
         except TypeError:
             raise InputError(
-                f"{self.name} must take ({expected}), and any more parameters need defaults."
+                f"{self.name} must take ({expected}), and any more parameters need defaults, but "
+                "for rng and times."
             ) from None
         others = (keyword for name, keyword in signature.parameters.items() if name not in given)
         return [keyword for keyword in others if keyword.default is not keyword.empty]

@@ -11,10 +11,10 @@ import numpy as np
 from pruning.library.members import Member
 from pruning.library.source import Chosen
 from pruning.search.measures import Measure
-from pruning.search.metrics import Metric
+from pruning.search.metrics import ACCURACY, Metric
 from pruning.search.parameters import PEAKS, choose_size
 from pruning.search.predictions import PredictionMatrix
-from pruning.search.voting import PLURALITY, Combiner
+from pruning.search.voting import PLURALITY, Combiner, Vote
 
 
 class Guide(NamedTuple):
@@ -94,6 +94,27 @@ class Selection:
         peaked = replace(nested, combiner=combiner, peak=str(size))
         return replace(peaked.at_peak_of(metric, predictions), guide=None)
 
+    @classmethod
+    def best_of(
+        cls,
+        ensembles: np.ndarray,
+        predictions: PredictionMatrix,
+        combiner: Combiner,
+        metric: Metric,
+    ) -> Selection:
+        """Any ensembles, of which the smallest with the best score is chosen."""
+        sizes = np.count_nonzero(ensembles, axis=1)
+        by_size = cls(ensembles, 0, "size", sizes, combiner=combiner, peak="smallest-peak")
+        found = replace(by_size.at_peak_of(metric, predictions), peak=None)
+        found = replace(found, guide=None) if metric == ACCURACY else found
+        if (np.diff(sizes) > 0).all() or (np.diff(sizes) < 0).all():
+            return found
+        return replace(found, axis="step", positions=np.arange(len(sizes)) + 1)
+
+    def against_time(self, times: np.ndarray) -> Selection:
+        """The same steps, each at its ensemble's microseconds to predict a row."""
+        return replace(self, axis="microseconds", positions=((self.ensembles > 0) @ times).round(3))
+
     @property
     def weights(self) -> np.ndarray:
         """Each model's weight in the chosen ensemble, in an array of the caller's own."""
@@ -104,6 +125,15 @@ class Selection:
         """The chosen models, in ranked order if there is one, likewise."""
         kept = np.flatnonzero(self.weights)
         return kept if self.ranking is None else self.ranking[: len(kept)].copy()
+
+    def coarse_vote_notes(self, metric: Metric) -> tuple[str, ...]:
+        """A warning if a metric of probabilities has only the shares of a hard vote to score."""
+        is_hard = isinstance(self.combiner, Vote) and not self.combiner.soft
+        note = (
+            f"{metric.title} is scored on each class's share of a hard vote, which can make it far "
+            "worse. To score the models' own probabilities, set voting to 'soft'."
+        )
+        return (note,) if metric.needs_probabilities and is_hard else ()
 
     def among(self, members: Sequence[Member]) -> Chosen:
         return Chosen(members, self.selected, self.weights, self.combiner)

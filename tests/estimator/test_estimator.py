@@ -53,6 +53,7 @@ def forest():
     return RandomForestClassifier(20, random_state=0).fit(X[TRAIN], Y[TRAIN])
 
 
+@pytest.mark.filterwarnings("ignore:.*also stand among the training rows")
 @parametrize_with_checks(
     [
         Pruned(RandomForestClassifier(4)),
@@ -175,8 +176,7 @@ def test_a_fitted_models_parameters_cannot_be_searched(forest):
 @pytest.mark.parametrize(
     ("library", "named", "message"),
     [
-        (None, {"method": "FCFSD", "prefit": True}, "five folds.*Use FSFSD"),
-        (None, {"method": "AUTO", "options": {"most_microseconds": 5}}, "Set most_members"),
+        (None, {"method": "FCFSD", "prefit": True}, "on folds.*Use FSFSD"),
         (None, {"method": "EPRL", "size": 3}, "no option 'size'.*periods"),
         (None, {"method": "FSFDS"}, "Unknown method"),
         (None, {"size": 21}, "count from 1 to 20"),

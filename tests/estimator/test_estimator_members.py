@@ -236,6 +236,7 @@ def test_pipelines_get_their_text_columns(form, method):
 
 
 @pytest.mark.parametrize("form", [list, np.array, pd.Series])
+@pytest.mark.filterwarnings("ignore:.*also stand among the training rows")
 def test_rows_may_be_plain_documents(form):
     documents, model = (
         form(NOTES["note"].tolist()),

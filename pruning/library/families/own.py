@@ -11,6 +11,7 @@ from pruning.library.fitted import fit_copy, seeded
 from pruning.library.joining import CodedModel
 from pruning.library.members import Member
 from pruning.library.problem import Outcome, Problem, Trainer
+from pruning.library.timing import MOST_ROWS, microseconds_a_row
 
 
 class OwnModel(Trainer):
@@ -32,4 +33,7 @@ class OwnModel(Trainer):
             model = self.fit(member, problem)
             votes = np.searchsorted(problem.classes, model.predict(problem.queries.copy()))
             probabilities = model.predict_proba(problem.queries.copy())
-        yield Outcome(votes, probabilities, {})
+            took = microseconds_a_row(
+                model.fitted.model.predict, problem.queries[:MOST_ROWS].copy()
+            )
+        yield Outcome(votes, probabilities, {}, took)

@@ -30,15 +30,24 @@ def as_given(
 
 
 def as_measure(
-    function: UserMeasure, probabilities: bool = False, vectorized: bool = False
+    function: UserMeasure,
+    probabilities: bool = False,
+    vectorized: bool = False,
+    requested: Callable[[int], dict[str, Any]] | None = None,
 ) -> Measure:
-    """`function(candidate, members, y)`, applied as `com` is."""
+    """`function(candidate, members, y)`, applied as `com` is.
+
+    `requested` gives its further keywords at a step. Of any `times`, it gets its candidates' alone.
+    """
     score = _Score(function, probabilities, vectorized)
+    score.requested = requested
     words = "user", "your measure", "", "", ""
     return Measure(*words, score, scores_model=True, needs_probabilities=probabilities)
 
 
 class _Score:
+    requested: Callable[[int], dict[str, Any]] | None = None
+
     def __init__(self, function: UserMeasure, probabilities: bool, vectorized: bool) -> None:
         self._function, self._probabilities, self._vectorized = function, probabilities, vectorized
 
@@ -46,10 +55,14 @@ class _Score:
         inside, function = trial.ensemble.weights > 0, self._function
         members, y = as_given(trial.predictions, self._probabilities, inside)
         candidates, _ = as_given(trial.predictions, self._probabilities, trial.candidates)
-        if self._vectorized:
-            answers = function(candidates, members, y, **options)
-        else:
-            answers = [function(candidate, members, y, **options) for candidate in candidates]
+        more = self.requested(len(members)) if self.requested else {}
+        times = more.pop("times", None)
+
+        def ask(which: Any) -> Any:
+            own = {} if times is None else {"times": times[trial.candidates[which]]}
+            return function(candidates[which], members, y, **options, **more, **own)
+
+        answers = ask(slice(None)) if self._vectorized else list(map(ask, range(len(candidates))))
         if (scores := _numbers(answers)).shape != (len(candidates),):
             if not self._vectorized:
                 answers = next(a for a in answers if _numbers([a]).shape != (1,))
