@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pruning.charts.standings import mix_chart, optimism_chart
-from pruning.charts.tradeoff import curves_chart, pareto_chart
+from pruning.charts.comparison.standings import mix_chart, optimism_chart
+from pruning.charts.comparison.tradeoff import curves_chart, pareto_chart
 from pruning.comparison import sentences
 from pruning.ui.compare import sections
 from pruning.ui.shell.text import literal

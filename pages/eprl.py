@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pruning.charts.learning import caption, reward_chart, weights_chart
+from pruning.charts.eprl.learning import caption, reward_chart, weights_chart
 from pruning.ui.eprl import agent, learning
 from pruning.ui.shell import runs
 from pruning.ui.widgets import figures, members, optimum, sidebar

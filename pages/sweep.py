@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pruning.charts.heat import grid_chart
+from pruning.charts.comparison.heat import grid_chart
 from pruning.comparison.across_values import Sweep
 from pruning.comparison.axes import variants
 from pruning.comparison.comparison import quantity_choice

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     )
     from pruning.experiment.result import Result as Result
     from pruning.explorer.widget import explore as explore
-    from pruning.export.handing import to_matplotlib as to_matplotlib
     from pruning.export.saving import save as save
+    from pruning.export.to_matplotlib import to_matplotlib as to_matplotlib
     from pruning.library.estimators import Library as Library
     from pruning.methods.greedy import Greedy as Greedy
     from pruning.methods.one_shot import Ordering as Ordering
@@ -63,7 +63,7 @@ _HOMES = {
     "save": "export.saving",
     "shrink": "estimator.shrinking",
     "sweep": "comparison.across_values",
-    "to_matplotlib": "export.handing",
+    "to_matplotlib": "export.to_matplotlib",
 }
 __all__ = list(_HOMES)
 

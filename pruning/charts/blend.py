@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pruning.charts import theme
+from pruning.charts.axes import hidden_axis
 from pruning.charts.chart import Chart
-from pruning.charts.contenders import name_axis
-from pruning.charts.data import shortened
-from pruning.charts.parts import Trace, hover, label, named_bars, on_axes, strokes, texts_beside
+from pruning.charts.data import named_bars, shortened
+from pruning.charts.grid import Panel
+from pruning.charts.marks import dots, strokes, words
 
 if TYPE_CHECKING:
     from pruning.blending.blend import Blend
     from pruning.search.metrics import Metric
 
 _MOST_BARS = 12
-_SCORES_START = 0.56
 
 
 def blend_chart(blend: Blend, metric: Metric) -> Chart:
@@ -24,52 +25,28 @@ def blend_chart(blend: Blend, metric: Metric) -> Chart:
     if len(labels) > _MOST_BARS:
         labels[_MOST_BARS - 1 :] = [f"{len(labels) - _MOST_BARS + 1} others"]
         weights[_MOST_BARS - 1 :] = [sum(weights[_MOST_BARS - 1 :])]
-    amounts, scores = [f"  <b>{weight:.1%}</b>" for weight in weights], list(blend.scores.values())
-    low, spread = min(scores), max(scores) - min(scores) or 0.01
-    hidden = {"showticklabels": False, "showgrid": False}
-    better = "lower" if metric.lower_is_better else "higher"
-    figure = theme.figure(
-        [*named_bars(labels, weights, amounts, theme.TEST), *_scores(blend, low - 0.08 * spread)],
-        height=60 + 27 * max(len(labels), 7),
-        margin={"l": 16, "r": 12, "t": 30, "b": 10},
-        xaxis={"domain": [0, _SCORES_START - 0.06], "range": [0, 1.3 * max(weights)]} | hidden,
-        yaxis=name_axis([theme.plain(shortened(name)) for name in labels])
-        | {"range": [max(len(labels), 5) - 0.5, -0.7]},
-        xaxis2={"domain": [_SCORES_START, 1], "range": [low - 0.08 * spread, low + 1.5 * spread]}
-        | hidden
-        | {"anchor": "y2"},
-        yaxis2={"anchor": "x2", "range": [len(scores) - 0.6, -0.7]} | hidden,
-        annotations=[
-            label("<b>Weights</b>", 0),
-            label(f"<b>{metric.title}</b>, {better} is better", _SCORES_START),
-        ],
-        showlegend=False,
-    )
+    amounts = [f"<b>{weight:.1%}</b>" for weight in weights]
+    bars = named_bars("weights", labels, weights, amounts, theme.TEST, "")
+    panels = [replace(bars, heading="<b>Weights</b>"), _scores(blend, metric)]
     caption = (
         f"{data.name} · {len(data.codes):,} rows · {len(members)} of {len(data.models):,} models"
     )
     table = {"model": list(members.index), **{name: members[name].tolist() for name in members}}
-    words = (f"{data.name}-blend", f"Blend by {metric.label}", caption)
-    panels = {"weights": "x", "scores": "x2"}
-    return Chart(*words, figure, table, panels=panels)
+    return Chart(f"{data.name}-blend", f"Blend by {metric.label}", caption, panels, table)
 
 
-def _scores(blend: Blend, left: float) -> list[dict[str, Any]]:
+def _scores(blend: Blend, metric: Metric) -> Panel:
     """Dots, not bars: the axis does not start at 0. The score to trust is the coloured one."""
     names, scores = list(blend.scores), list(blend.scores.values())
     names[2] += f": {theme.plain(shortened(str(blend.best_model)))}"
-    rows = list(range(len(names)))
-    stems: Trace = {
-        **strokes([(left, row), (score, row)] for row, score in enumerate(scores)),
-        "mode": "lines",
-        "line": {"color": theme.OUTLINE, "width": 1},
-        "hoverinfo": "skip",
-    }
-    marker = {"size": 11, "color": [theme.TEST, *[theme.EVALUATION] * (len(names) - 1)]}
-    traces: list[Trace] = [
-        stems,
-        {"x": scores, "y": rows, "mode": "markers", "marker": marker} | hover(names),
-        texts_beside([left] * len(rows), [row - 0.34 for row in rows], names),
-        texts_beside(scores, rows, [f"   <b>{blend.write(s)}</b>" for s in scores]),
+    rows, spread = range(len(names)), max(scores) - min(scores) or 0.01
+    left, stem = min(scores) - 0.08 * spread, {"color": theme.OUTLINE, "width": 1}
+    traces = [
+        strokes(([(left, row), (score, row)] for row, score in enumerate(scores)), stem),
+        dots(scores, rows, [theme.TEST, *[theme.EVALUATION] * (len(names) - 1)], 11, hover=names),
+        words([left] * len(rows), [row - 0.36 for row in rows], names, gap=0),
+        words(scores, rows, [f"<b>{blend.write(score)}</b>" for score in scores], gap=14),
     ]
-    return [on_axes(trace, 2, 2) for trace in traces]
+    axes = hidden_axis(left, left + 1.6 * spread), hidden_axis(len(scores) - 0.6, -0.7)
+    heading = f"<b>{metric.title}</b>, {'lower' if metric.lower_is_better else 'higher'} is better"
+    return Panel("scores", traces, *axes, heading, width=280, height=46 * len(scores))

@@ -1,22 +1,21 @@
 """A chart, defined once for the page, the notebook and every file format."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import plotly.graph_objects as go
 
 from pruning.charts import theme
-from pruning.errors import InputError
+from pruning.charts.grid import PHONE, WIDE, Panel, plotly_figure
+from pruning.charts.marks import Trace
+from pruning.errors import InputError, unknown
 
 _MOST_FRAMES = 200
 _BYTES_A_FIGURE = 200_000
-HEADING_HEIGHT, CONTROLS_HEIGHT = 84, 80
 # Where a figure from `playable` keeps its chart. Plotly allows only names that start so.
 MADE_FROM = "_pruning_chart"
-# Marks, in the `meta` of a trace or the `name` of an annotation. A spoiler gives away how an
-# animation ends. A note in the margin names a trace, as a legend could.
-SPOILER, MARGIN = "spoiler", "margin"
 
 
 def with_columns(table: Mapping[str, Any], more: Mapping[str, Any], kind: str) -> dict[str, Any]:
@@ -30,83 +29,91 @@ def with_columns(table: Mapping[str, Any], more: Mapping[str, Any], kind: str) -
     return joined
 
 
+def frame_of(trace: Trace, step: int | None) -> Trace:
+    """The attributes of a trace that move, at a step counted from 0, or at None when finished."""
+    changes = trace.get("steps", {})
+    if step is None:
+        return {name: trace[name] for name in (*changes, *(["x"] if trace.get("grows") else []))}
+    # Plotly draws as many points as the shorter of x and y has.
+    grown = {"x": trace["x"][: step + 1]} if trace.get("grows") else {}
+    return grown | {name: values[step] for name, values in changes.items()}
+
+
 @dataclass(frozen=True)
 class Animation:
-    """How a figure's traces look at each step. The figure itself is the state after the last.
-
-    Each `growing` trace shows one more point a step. `changes[trace][attribute]` holds a value for
-    each step. All of it is plain lists, small to send, from which a player makes its own frames.
-    """
+    """The words for each step, and for the finished figure. The traces say how they move."""
 
     labels: Sequence[str]
     final_label: str
-    growing: Sequence[int] = ()
-    changes: Mapping[int, Mapping[str, Sequence[Any]]] = field(default_factory=dict)
-    clickable: Sequence[int] = ()  # Traces whose n-th point stands for the n-th step.
     chosen: int | None = None  # The step at which the finished figure rests, if at any.
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """A Plotly figure with its words and its numbers. `title` and `caption` are plain text.
+    """Panels with their words and their numbers. `title` and `caption` are plain text.
 
-    `panels` names the parts that can be drawn alone, each with its horizontal axis, such as "x2".
+    `layout` is what Plotly is told of the whole figure, and `narrow` has other panels for a phone,
+    if stacking these would not do.
     """
 
     name: str
     title: str
     caption: str
-    figure: go.Figure
+    panels: Sequence[Panel]
     table: Mapping[str, Any]
     animation: Animation | None = None
-    draw_narrow: Callable[[], go.Figure] | None = None  # For a phone, if stacking would not do.
-    panels: Mapping[str, str] = field(default_factory=dict)
+    layout: Mapping[str, Any] = field(default_factory=dict)
+    narrow: Sequence[Panel] = ()
+
+    @cached_property
+    def figure(self) -> go.Figure:
+        """The finished figure, laid wide. Threads share it, so nobody may change it."""
+        return plotly_figure(self.panels, WIDE, **self.layout)
+
+    @cached_property
+    def phone_figure(self) -> go.Figure:
+        figure = plotly_figure(self.narrow or self.panels, PHONE, **self.layout)
+        for trace in figure.select_traces({"type": "heatmap"}):
+            if len(trace.z[0]) > 10:
+                trace.texttemplate = None  # A tap on a cell still gives its number.
+        return figure.update_layout(font_size=12)
+
+    @property
+    def traces(self) -> list[Trace]:
+        """In the order of the figure's."""
+        return [trace for panel in self.panels for trace in panel.traces]
 
     @property
     def nbytes(self) -> int:
         """Roughly, for a cache: the figure holds the table's numbers over again."""
         return _BYTES_A_FIGURE + 16 * sum(map(len, self.table.values()))
 
+    def only(self, names: Collection[str] | None) -> "Chart":
+        """The chart with these of its panels, or with all."""
+        own = dict.fromkeys(panel.name for panel in self.panels)
+        for name in names or ():
+            if name not in own:
+                raise unknown("panel", name, own)
+        return replace(self, panels=[p for p in self.panels if p.name in (names or own)])
+
+    def with_traces(self, change: Callable[[Trace], Trace | None]) -> "Chart":
+        """The chart with each trace changed, or left out where `change` gives None."""
+        panels = [replace(p, traces=[*filter(None, map(change, p.traces))]) for p in self.panels]
+        return replace(self, panels=panels)
+
     def without_spoilers(self, step: int | None) -> "Chart":
         """A chart in which no step shows what comes after it, and whose table ends at `step`."""
-        figure = go.Figure(self.figure)
-        figure.update_traces(visible=False, selector={"meta": SPOILER})
-        figure.update_annotations(visible=False, selector=lambda note: SPOILER in (note.name or ""))
+        chart = self.with_traces(lambda trace: None if trace.get("is_spoiler") else trace)
         if self.animation is None:
-            return replace(self, figure=figure)
+            return chart
         has_steps = all(len(column) == len(self.animation.labels) for column in self.table.values())
         end = step + 1 if has_steps and step is not None else None
         table = {name: column[:end] for name, column in self.table.items()}
-        animation = replace(self.animation, final_label="", chosen=None)
-        return replace(self, figure=figure, table=table, animation=animation)
+        return replace(chart, table=table, animation=Animation(self.animation.labels, ""))
 
-    def without_margin(self) -> "Chart":
-        """The same for a narrow place: the legend names what the margin did."""
-        figure = go.Figure(self.figure)
-        figure.update_traces(showlegend=True, selector={"meta": MARGIN})
-        figure.update_annotations(visible=False, selector=lambda note: MARGIN in (note.name or ""))
-        return replace(self, figure=figure)
-
-    def at(self, step: int | None) -> go.Figure:
-        """The still figure at a step, counted from 0; None is the finished figure."""
-        still = go.Figure(self.figure)
-        if step is not None:
-            for trace, attributes in self._frame(step).items():
-                still.data[trace].update(attributes)
-        return still
-
-    def traces_at(self, step: int | None, only: Iterable[int] = ()) -> dict[int, dict[str, Any]]:
-        """The traces of `at`, or `only` those that move, as dictionaries, which are quick."""
-        data = self.figure.data
-        traces = {index: data[index].to_plotly_json() for index in only or range(len(data))}
-        for trace, attributes in ({} if step is None else self._frame(step)).items():
-            for path, value in attributes.items():
-                *parents, name = path.split(".")
-                owner = traces[trace]
-                for parent in parents:
-                    owner = owner.setdefault(parent, {})
-                owner[name] = value
-        return traces
+    def at(self, step: int | None) -> "Chart":
+        """The chart as it stands at a step, counted from 0; None is the finished figure."""
+        return self.with_traces(lambda trace: trace | frame_of(trace, step))
 
     def step_label(self, step: int | None) -> str:
         if self.animation is None:
@@ -126,34 +133,25 @@ class Chart:
 
     def playable(self) -> go.Figure:
         """The figure with its title, and with Plotly's own frames and controls, for notebooks."""
-        playable, layout = self.at(None), self.figure.layout
+        playable = go.Figure(self.figure).update_layout(paper_bgcolor="white")
         heading = {"text": theme.plain(self.title), "subtitle": {"text": theme.plain(self.caption)}}
-        playable.update_layout(
-            title=heading | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 24}},
-            height=layout.height + HEADING_HEIGHT,
-            margin={"t": layout.margin.t + HEADING_HEIGHT},
-            paper_bgcolor="white",
-        )
+        playable.layout.title = heading | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 24}}
+        room = {"t": 84, "b": 80 if self.animation else 0}
+        for side, pixels in room.items():
+            playable.layout.height += pixels
+            playable.layout.margin[side] += pixels
         if self.animation:
-            steps = self.sampled_steps(_MOST_FRAMES)
-            frames = {str(step + 1): self._frame(step) for step in steps}
-            frames["end"] = {
-                trace: {name: self.figure.data[trace][name] for name in attributes}
-                for trace, attributes in frames["1"].items()
-            }
+            steps = {str(step + 1): step for step in self.sampled_steps(_MOST_FRAMES)}
+            moving = {at: trace for at, trace in enumerate(self.traces) if frame_of(trace, None)}
             playable.frames = [
                 {
                     "name": name,
-                    "traces": list(frame),
-                    "data": [{"type": playable.data[i].type, **frame[i]} for i in frame],
+                    "traces": list(moving),
+                    "data": [{"type": t["type"]} | frame_of(t, step) for t in moving.values()],
                 }
-                for name, frame in frames.items()
+                for name, step in (steps | {"end": None}).items()
             ]
-            playable.update_layout(
-                _plotly_controls(list(frames)),
-                height=playable.layout.height + CONTROLS_HEIGHT,
-                margin={"b": layout.margin.b + CONTROLS_HEIGHT},
-            )
+            playable.update_layout(_plotly_controls([*steps, "end"]))
         setattr(playable, MADE_FROM, self)
         return playable
 
@@ -162,14 +160,6 @@ class Chart:
         last = len(self.animation.labels) - 1 if self.animation else -1
         count = min(most, last + 1)
         return [round(index * last / max(1, count - 1)) for index in range(count)]
-
-    def _frame(self, step: int) -> dict[int, dict[str, Any]]:
-        animation = self.check_step(step)
-        # Plotly draws as many points as the shorter of x and y has.
-        frame = {i: {"x": self.figure.data[i].x[: step + 1]} for i in animation.growing}
-        for trace, attributes in animation.changes.items():
-            frame.setdefault(trace, {}).update({name: at[step] for name, at in attributes.items()})
-        return frame
 
 
 def _plotly_controls(names: list[str]) -> dict[str, Any]:

@@ -1,15 +1,14 @@
 """Names beside the points of a scatter plot, each on the side where it covers least."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from pruning.charts import theme
-from pruning.charts.parts import QUIET, Trace
+from pruning.charts.marks import Trace
 
-# In pixels.
-_FONT_SIZE, _LETTER, _POINT = 12, np.array([7.2, 14]), 10
-_SIDES = {
+SIDES = {
     "top center": (0, 1),
     "bottom center": (0, -1),
     "middle right": (1, 0),
@@ -19,44 +18,81 @@ _SIDES = {
     "top left": (-1, 1),
     "bottom left": (-1, -1),
 }
+# In pixels.
+_LETTER, _POINT, _SAMPLES = np.array([7.4, 14]), 5, 80
+_ATTEMPTS = 4
 
 
-def point_labels(
-    names: Sequence[str],
-    points: np.ndarray,
-    ranges: Sequence[Sequence[float]],
-    pixels: tuple[int, int],
-    keep_all: bool = False,
-) -> Trace:
-    """For a plot of about these `pixels`, whose horizontal axis is logarithmic.
+def choose_sides(
+    labels: Trace,
+    traces: Sequence[Trace],
+    to_pixels: Callable[[np.ndarray], np.ndarray],
+    plot: Sequence[float],
+    sizes: Sequence[Any],
+) -> list[str | None]:
+    """A side for each of the `labels`, whose `sizes` are in pixels of a `plot` with these traces.
 
-    Earlier names choose first. One that finds no free side is left out, unless `keep_all`.
+    Earlier names choose first, and then those that found no room. One that still would cover
+    another name wherever it stood gets None.
     """
-    plot, (low, high) = np.array(pixels), np.transpose(ranges)
-    spots = (np.column_stack([np.log10(points[:, 0]), points[:, 1]]) - low) / (high - low) * plot
-    centres, halves = list(spots), [np.full(2, _POINT / 2)] * len(spots)
-    sides = {}
-    for index, (spot, name) in enumerate(zip(spots, names, strict=True)):
-        lines = name.split("\n")
-        half = _LETTER * [max(map(len, lines)), len(lines)] / 2
-        places = {side: spot + np.multiply(step, half + 6) for side, step in _SIDES.items()}
-        covered = {
-            side: np.maximum(halves + half - np.abs(centres - place), 0).prod(axis=1).sum()
-            + 20 * np.maximum(np.abs(place - plot / 2) + half - plot / 2, 0).sum()
-            for side, place in places.items()
-        }
-        best = min(covered, key=covered.__getitem__)
-        if keep_all or not covered[best]:
-            sides[index] = best
-            centres, halves = [*centres, places[best]], [*halves, half]
-    x, y = points[list(sides)].T.tolist()
-    return QUIET | {
-        "x": x,
-        "y": y,
-        "text": [theme.plain(names[index]).replace("\n", "<br>") for index in sides],
-        "mode": "markers+text",  # A clear marker keeps the name off the real one.
-        "marker": {"color": theme.CLEAR, "size": _POINT},
-        "textposition": list(sides.values()) or "top center",
-        "textfont": {"size": _FONT_SIZE},
-        "cliponaxis": False,
-    }
+    spots, marks = to_pixels(_points(labels)), [np.empty((0, 2))]
+    for trace in traces:
+        points = to_pixels(_points(trace))
+        if trace.get("line", {}).get("shape") == "hv":
+            points = np.column_stack([points[:, 0].repeat(2)[1:], points[:, 1].repeat(2)[:-1]])
+        if "lines" in trace["mode"]:
+            marks += [np.linspace(*ends, _SAMPLES) for ends in pairwise(points)]
+    lines, halves, middle = np.vstack(marks), np.divide(sizes, 2), np.divide(plot, 2)
+    choices = []
+    for spot, half in zip(spots, halves, strict=True):
+        centres, costs = spot + np.array([*SIDES.values()]) * (half + _POINT + 2), []
+        for centre in centres:
+            covered = (np.abs(spots - centre) < half + _POINT).all(axis=1).sum()
+            crosses = (np.abs(lines - centre) < half + 1).all(axis=1).any()
+            costs.append(
+                3 * covered + crosses + (np.abs(centre - middle) + half - middle).clip(0).sum() / 2
+            )
+        choices.append([([*SIDES][at], centres[at]) for at in np.argsort(costs, kind="stable")])
+
+    order, attempts = list(range(len(spots))), []
+    for _ in range(_ATTEMPTS):
+        taken, sides = np.empty((0, 4)), dict[int, str]()
+        for name in order:
+            for side, centre in choices[name]:
+                if (
+                    not (np.abs(taken[:, :2] - centre) < taken[:, 2:] + halves[name])
+                    .all(axis=1)
+                    .any()
+                ):
+                    sides[name], taken = side, np.vstack([taken, [*centre, *halves[name]]])
+                    break
+        attempts.append(sides)
+        order.sort(key=sides.__contains__)
+    return list(map(max(attempts, key=len).get, range(len(spots))))
+
+
+def placed_for_plotly(
+    trace: Trace,
+    traces: Sequence[Trace],
+    x: Mapping[str, Any],
+    y: Mapping[str, Any],
+    plot: tuple[float, float],
+) -> Trace:
+    """Plotly cannot choose sides as it draws, so they are chosen for a plot of about this size."""
+    if not trace.get("avoids_marks"):
+        return trace
+    low, high = np.transpose([x["range"], y["range"]])
+
+    def to_pixels(points: np.ndarray) -> np.ndarray:
+        across = np.log10(points[:, 0]) if x.get("type") == "log" else points[:, 0]
+        return (np.column_stack([across, points[:, 1]]) - low) / (high - low) * plot
+
+    lines = [text.split("<br>") for text in trace["text"]]
+    sizes = [_LETTER * [max(map(len, each)), len(each)] for each in lines]
+    sides = choose_sides(trace, traces, to_pixels, plot, sizes)
+    texts = [text if side else "" for text, side in zip(trace["text"], sides, strict=True)]
+    return trace | {"text": texts, "textposition": [side or "top center" for side in sides]}
+
+
+def _points(trace: Trace) -> np.ndarray:
+    return np.array([trace["x"], trace["y"]], dtype=float).T

@@ -31,7 +31,7 @@ BASELINE = {"color": EVALUATION, "width": 1.2, "dash": "2px,3px"}
 PALETTE = ("#E69F00", "#56B4E9", "#009E73", "#D55E00", "#CC79A7", "#0072B2", "#B5A800")
 _CLASS_COLOURS = ("#3B8FD9", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#7B61C9", "#B5A800")
 # What a vote is on an example, and what a move made of it.
-VERDICTS = {"right": "#56B4E9", "wrong": "#D55E00", "fixed": "#0A9B62", "broken": "#D6204B"}
+VERDICTS = {"right": "#56B4E9", "wrong": "#D55E00", "fixed": "#0A9B62", "broken": "#C2188F"}
 _FAMILY_COLOURS = dict(zip(FAMILIES.values(), (*PALETTE, *PALETTE[3:]), strict=False))
 _TREE_SHADES = ("#EBB9D5", "#DC99BE", "#CC79A7", "#B05A8B", "#933F70")
 PINS = ("#E8590C", "#0CA6A6", "#C2419A")
@@ -47,7 +47,7 @@ _AXIS = {
     "ticklabelstandoff": 3,
     "automargin": True,
     "fixedrange": True,
-    "title": {"standoff": 8, "font": {"size": FONT_SIZE}},
+    "title": {"standoff": 8, "font": {"size": FONT_SIZE - 1}},
 }
 _TEMPLATE = go.layout.Template(
     layout={
@@ -66,12 +66,12 @@ def figure(traces: list[dict[str, Any]], **layout: Any) -> go.Figure:
     """A figure in the theme, with its legend in a row at the top left."""
     defaults = {
         "template": _TEMPLATE,
-        "height": 380,
-        "margin": {"l": 56, "r": 24, "t": 34, "b": 46},
+        "barmode": "overlay",
         "font": {"size": FONT_SIZE, "color": INK, "family": '"Source Sans", system-ui, sans-serif'},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR}
+        | {"traceorder": "normal"},
     }
     return go.Figure(traces, defaults | layout)
 
@@ -90,6 +90,11 @@ def group_colours(names: list[str], shades_of_tree: bool = False) -> list[str]:
 
 def class_colours(classes: int) -> list[str]:
     return list(islice(cycle(_CLASS_COLOURS), classes))
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red}, {green}, {blue}, {opacity:.2f})"
 
 
 def plain(text: object) -> str:

@@ -40,7 +40,7 @@ class Repeat(Findings):
 
     @property
     def charts(self) -> Mapping[str, Callable[[], Chart | None]]:
-        from pruning.charts import heat, standings, tradeoff
+        from pruning.charts.comparison import heat, standings, tradeoff
 
         return {
             "gaps": partial(standings.gap_chart, self.comparison, self.reference),

@@ -95,7 +95,7 @@ class Sweep(Findings):
 
     @property
     def charts(self) -> Mapping[str, Callable[[], Chart | None]]:
-        from pruning.charts import heat, searches, standings, sweep
+        from pruning.charts.comparison import heat, searches, standings, sweep
 
         row, (axis, *others) = self.in_focus, self.axes
         charts: dict[str, Callable[[], Chart | None]] = {

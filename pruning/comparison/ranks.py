@@ -105,7 +105,7 @@ class Ranks:
         )
 
     def chart(self, name: str | None = None) -> Chart:
-        from pruning.charts.ranks import CHARTS
+        from pruning.charts.comparison.ranks import CHARTS
 
         if (name := name or next(iter(CHARTS))) not in CHARTS:
             raise unknown("chart", name, CHARTS)

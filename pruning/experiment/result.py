@@ -276,7 +276,7 @@ class Result:
         >>> pruning.Experiment("iris", models=20).run("FSFSD").plot().layout.xaxis.type
         'log'
         """
-        from pruning.charts.search import search_chart
+        from pruning.charts.run.search import search_chart
 
         return search_chart(self, scale).playable()
 

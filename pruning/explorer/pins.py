@@ -38,7 +38,8 @@ def read_pin(text: str, setup: Settings, own: Mapping[str, Method] | None = None
     method = (own or {}).get(name) or find_method(name)
     if not pairs:
         return setup.with_method(method)
-    parameters, values, options = {each.name: each for each in method.parameters}, {}, {}
+    parameters = {each.name: each for each in method.parameters}
+    values, options = dict(_USUAL), {}
     for key, _, value in (pair.partition(".") for pair in pairs):
         if key in parameters:
             options[key] = parameters[key].parse(value)
@@ -46,7 +47,7 @@ def read_pin(text: str, setup: Settings, own: Mapping[str, Method] | None = None
             values[key] = value if isinstance(_USUAL[key], str) else _number(key, value)
         else:
             raise unknown("setting", key, [*_USUAL, *parameters])
-    return replace(setup, **_USUAL | values).with_method(method, **options)
+    return replace(setup, **values).with_method(method, **options)
 
 
 def _quoted(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pruning.charts.overlay import names_of
+from pruning.charts.run.overlay import names_of
 from pruning.charts.run.record import write_interval
 from pruning.comparison.across_values import Sweep
 from pruning.comparison.ranks import Ranks, describe_p, rank

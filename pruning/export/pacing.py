@@ -45,11 +45,12 @@ def _strides(chart: Chart) -> np.ndarray:
     """How much of the axis each step stands for."""
     animation = chart.check_step(0)
     even = np.ones(len(animation.labels))
-    if not animation.growing or len(even) < 2:
+    growing = [(p.x, trace) for p in chart.panels for trace in p.traces if trace.get("grows")]
+    if not growing or len(even) < 2:
         return even
-    trace = chart.figure.data[animation.growing[0]]
-    places = np.array(trace.x[: len(even)], dtype=float)
-    if chart.figure.layout[f"xaxis{(trace.xaxis or 'x')[1:]}"].type == "log":
+    axis, trace = growing[-1]
+    places = np.array(trace["x"][: len(even)], dtype=float)
+    if axis.get("type") == "log":
         places = np.log(np.maximum(places, 0.5))
     strides = np.abs(np.gradient(places))
     return strides if len(strides) == len(even) and (strides > 0).all() else even

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pruning.charts.search import SCALE
+from pruning.charts.run.search import SCALE
 from pruning.errors import InputError, check_type, unknown
 from pruning.export.ensemble import pack
 from pruning.export.files import check_destination

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from pruning.charts import study as charts
 from pruning.charts.chart import Chart
-from pruning.charts.effect import effect_chart
-from pruning.charts.factors import factors_chart
-from pruning.charts.ranks import MOST_PAIRED, critical_difference_chart, pairs_chart
+from pruning.charts.comparison.ranks import MOST_PAIRED, critical_difference_chart, pairs_chart
+from pruning.charts.study import summary as charts
+from pruning.charts.study.effect import effect_chart
+from pruning.charts.study.factors import factors_chart
 from pruning.errors import InputError
 from pruning.export.files import check_destination, make_folder, write_file
 from pruning.export.formats import FORMATS, View
@@ -131,7 +131,7 @@ def write_study(
         seen[stem.lower()] += 1  # Two names may differ only in what a file's name cannot hold.
         stem += f"-{seen[stem.lower()]}" * (seen[stem.lower()] > 1)
         if isinstance(exhibit, Chart):
-            is_wide = "xaxis2" in exhibit.figure.layout.to_plotly_json() or most > _MOST_IN_A_COLUMN
+            is_wide = len(exhibit.panels) > 1 or most > _MOST_IN_A_COLUMN
             size = preset or PRESETS["page" if is_wide else "column"]
             view = View(preset=replace(size, dpi=min(size.dpi, 300)), heading=not size.is_for_print)
             files |= {f"{stem}.{k}": v for k, v in stills(["pdf", "png"], exhibit, view).items()}

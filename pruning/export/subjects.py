@@ -9,8 +9,8 @@ from typing import Any
 import plotly.graph_objects as go
 
 from pruning.charts.chart import Chart
-from pruning.charts.overlay import overlay_chart
 from pruning.charts.restyled import restyled_chart
+from pruning.charts.run.overlay import overlay_chart
 from pruning.data.catalogue import FOLDER, catalogue
 from pruning.data.dataset import Origin
 from pruning.errors import InputError
@@ -53,7 +53,7 @@ def subject_of(thing: Any) -> Subject:
     if isinstance(thing, Chart):
         return Subject(lambda _: thing)
     if isinstance(thing, go.Figure):
-        return Subject(lambda view: restyled_chart(thing, view.panels))
+        return Subject(lambda view: restyled_chart(thing).only(view.panels))
     return _of_many_runs(thing)
 
 
@@ -90,7 +90,7 @@ def _of_many_runs(thing: Any) -> Subject:
         )
     if isinstance(thing, Blend):
         inputs = data_files(thing.data.name, thing.data.origin)
-        return Subject(lambda view: restyled_chart(thing.plot(), view.panels), inputs)
+        return Subject(lambda view: thing.chart().only(view.panels), inputs)
     raise InputError(
         f"The result cannot be of type {type(thing).__name__}. Give what an experiment's run "
         "method returns, a list of those, what compare, repeat, sweep or blend returns, or a "

@@ -6,7 +6,7 @@ from typing import Any
 
 from pruning.charts.chart import Chart
 from pruning.charts.run.axes import SCALE
-from pruning.charts.search import LEGEND, PANELS, search_chart
+from pruning.charts.run.search import LEGEND, PANELS, search_chart
 from pruning.errors import InputError, check_type, unknown
 from pruning.experiment.result import Result
 from pruning.export.presets import SCREEN, Preset, find_preset

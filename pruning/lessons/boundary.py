@@ -56,21 +56,22 @@ first {{seeds}} seeds.
 """
 
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
 from pruning.charts import theme
+from pruning.charts.axes import hidden_axis
 from pruning.charts.chart import Animation, Chart
-from pruning.charts.parts import Trace
+from pruning.charts.grid import Panel
+from pruning.charts.marks import Trace, cells, dots, line, moving, words
+from pruning.charts.theme import faded
 from pruning.data.wording import counted
 from pruning.experiment.experiment import Experiment
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
-from pruning.lessons import parts
 from pruning.lessons.commentary import Commentary, percent, run_seeds, versus
 from pruning.lessons.lesson import Lesson
-from pruning.lessons.parts import faded, on, quiet
 from pruning.library.dataset_source import DatasetSource
 from pruning.progress import Progress
 
@@ -165,8 +166,6 @@ def predictions_at(points: np.ndarray, experiment: Experiment, progress: Progres
 
 _CLASS_COLOURS = ("#E69F00", "#3B8FD9")
 _CLASS_SYMBOLS = ("circle", "triangle-up")
-_MAP_END, _SIDE_START, _SIDE_MAP_END = 0.5, 0.58, 0.79
-_CURVE_TOP, _SIDE_MAP_BOTTOM = 0.42, 0.57
 
 
 def boundary_chart(lesson: Boundary) -> Chart:
@@ -179,52 +178,40 @@ def boundary_chart(lesson: Boundary) -> Chart:
     shares = 100 * (maps.cumsum(axis=0) - 0.25) / np.reshape(sizes, (-1, 1, 1))
     shares = np.where(shares > 50, np.ceil(shares), np.floor(shares)).astype(int)
 
-    beside = {"x": [lesson.ticks[-1]], "y": [0], "cliponaxis": False, **on(2)}
-    moving: list[tuple[Trace, dict[str, list[Any]]]] = [
-        (_map(lesson, 100), {"z": shares.clip(0).tolist()}),
-        (_map(lesson, 1) | on(2), {"z": maps.tolist()}),
-        (
-            quiet(mode="text", textposition="middle right", **beside),
-            {
-                "text": [
-                    [f"   {member.family_label}<br>   <b>{accuracy:.1%}</b> alone"]
-                    for member, accuracy in zip(members, alone, strict=True)
-                ]
-            },
-        ),
-        (
-            quiet(mode="markers", marker={"color": theme.TEST, "size": 11}, **on(3)),
-            {"x": [[size] for size in sizes], "y": [[accuracy] for accuracy in test]},
-        ),
+    chosen, plane = result.selection.chosen, hidden_axis(lesson.ticks[0], lesson.ticks[-1])
+    vote = [moving(_map(lesson, 100), chosen, z=shares.clip(0).tolist()), *_test_points(lesson)]
+    names = [
+        [f"{member.family_label}<br><b>{accuracy:.1%}</b> alone"]
+        for member, accuracy in zip(members, alone, strict=True)
     ]
-    chosen = result.selection.chosen
-    traces = [
-        trace | {name: values[chosen] for name, values in changes.items()}
-        for trace, changes in moving
+    newest = [
+        moving(_map(lesson, 1), chosen, z=maps.tolist()),
+        moving(words([lesson.ticks[-1]], [0], [], size=14, gap=14), chosen, text=names),
     ]
-    curve = quiet(
-        x=sizes,
-        y=test,
-        mode="lines",
-        line=theme.TEST_LINE,
-        hovertemplate="%{x} members: %{y:.1%}<extra></extra>",
-        **on(3),
-    )
-    traces += [curve, *_test_points(lesson)]
+    places = {"x": [[size] for size in sizes], "y": [[accuracy] for accuracy in test]}
+    curve = [
+        line(sizes, test, theme.TEST_LINE, hover="%{x} members: %{y:.1%}", picks_step=True),
+        moving(dots([], [], theme.TEST, 11), chosen, **places),
+    ]
+    half = hidden_axis(lesson.ticks[0], 3 * lesson.ticks[-1])
+    axes = {"title": "Members", "range": [0, len(sizes) + 1]}, {"tickformat": ".0%", "nticks": 4}
+    panels = [
+        Panel("vote", vote, plane, plane, "<b>The ensemble</b>", 340, 340),
+        Panel("newest", newest, half, dict(plane), "<b>Its newest member</b>", 290, 150),
+        Panel("curve", curve, *axes, "<b>Test accuracy of the ensemble</b>", 290, 150, True),
+    ]
     animation = Animation(
         [
             f"{counted(size, 'member')}: added {member}"
             for size, member in zip(sizes, members, strict=True)
         ],
         f"Result: {counted(result.size, 'model')} kept",
-        changes={index: changes for index, (_, changes) in enumerate(moving)},
-        clickable=[len(moving)],
     )
     return Chart(
         "lesson-boundary",
         "The vote, as members join one by one",
         result.settings.describe(),
-        theme.figure(traces, **_layout(lesson)),
+        panels,
         steps | {"added": list(map(str, members)), "added_test_accuracy": alone},
         animation,
     )
@@ -232,14 +219,15 @@ def boundary_chart(lesson: Boundary) -> Chart:
 
 def _map(lesson: Boundary, high: float) -> Trace:
     first, second = _CLASS_COLOURS
-    return quiet(
-        type="heatmap",
-        x=lesson.ticks.round(4).tolist(),
-        y=lesson.ticks.round(4).tolist(),
-        zmin=0,
-        zmax=high,
+    ticks = lesson.ticks.round(4)
+    return cells(
+        [],
+        _CLASS_COLOURS,
+        0,
+        high,
+        x=ticks,
+        y=ticks,
         zsmooth="best",
-        showscale=False,
         # The jump in the middle is what draws the boundary.
         colorscale=[
             [0, faded(first, 0.5)],
@@ -253,56 +241,20 @@ def _map(lesson: Boundary, high: float) -> Trace:
 def _test_points(lesson: Boundary) -> list[Trace]:
     test = lesson.result.library.test
     return [
-        quiet(
-            x=lesson.test_points[test.truth == code, 0].tolist(),
-            y=lesson.test_points[test.truth == code, 1].tolist(),
-            mode="markers",
+        dots(
+            lesson.test_points[test.truth == code, 0],
+            lesson.test_points[test.truth == code, 1],
+            None,
             name=f"Test rows of class {theme.plain(test.classes[code])}",
-            showlegend=True,
             marker={
                 "color": colour,
                 "symbol": symbol,
                 "size": 9,
-                "line": {"color": "#FFFFFF", "width": 1},
+                "line": {"color": "white", "width": 1},
             },
         )
         for code, (colour, symbol) in enumerate(zip(_CLASS_COLOURS, _CLASS_SYMBOLS, strict=True))
     ]
-
-
-def _layout(lesson: Boundary) -> dict[str, Any]:
-    test, models = lesson.result.steps["test_accuracy"], len(lesson.order)
-    plane = {"range": [lesson.ticks[0], lesson.ticks[-1]], "visible": False}
-    return {
-        "height": 430,
-        "margin": {"l": 4, "r": 16, "t": 28, "b": 46},
-        "legend": {"orientation": "h", "x": 0, "y": -0.01, "yanchor": "top"},
-        "xaxis": plane | {"domain": [0, _MAP_END]},
-        "yaxis": plane,
-        "xaxis2": plane | {"domain": [_SIDE_START, _SIDE_MAP_END], "anchor": "y2"},
-        "yaxis2": plane | {"domain": [_SIDE_MAP_BOTTOM, 1], "anchor": "x2"},
-        "xaxis3": {
-            "domain": [_SIDE_START, 1],
-            "anchor": "y3",
-            "range": [0, models + 1],
-            "tickvals": [1, *range(10, models + 1, 10)],
-            "showline": True,
-            "showgrid": False,
-            "title": {"text": "Members"},
-        },
-        "yaxis3": {
-            "domain": [0, _CURVE_TOP],
-            "anchor": "x3",
-            "range": [test.min() - 0.03, test.max() + 0.03],
-            "tickformat": ".0%",
-            "dtick": 0.1,
-        },
-        "annotations": [
-            parts.heading("The ensemble", 0),
-            parts.heading("Its newest member", _SIDE_START),
-            parts.heading("Test accuracy of the ensemble", _SIDE_START, _CURVE_TOP + 0.01),
-        ],
-    }
 
 
 LESSON = Lesson("boundary", "Fewer beat all", prepare, boundary_chart)

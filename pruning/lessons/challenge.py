@@ -53,8 +53,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pruning.charts import theme
+from pruning.charts.axes import row_axis
 from pruning.charts.chart import Chart
-from pruning.charts.parts import row_axis, strokes
+from pruning.charts.grid import Panel
+from pruning.charts.marks import dots, strokes, tint, words
 from pruning.comparison.paired import LEVEL, mcnemar
 from pruning.data.wording import counted
 from pruning.errors import InputError
@@ -63,7 +65,6 @@ from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.lessons import parts
 from pruning.lessons.commentary import letter, percent, versus
-from pruning.lessons.parts import on, quiet
 from pruning.library.members import Member, TrainedLibrary
 from pruning.methods.selection import Selection
 from pruning.parameters import GIVEN
@@ -223,27 +224,18 @@ def board_chart(board: VoteBoard, picks: str) -> Chart:
         f"<b>{name} · {accuracy:.1%}</b>" if is_picked else f"{name} · {accuracy:.1%}"
         for name, accuracy, is_picked in zip(board.letters, alone, picked, strict=True)
     ]
-    traces = [parts.vote_grid(is_right[:, shown], picked if picks else True), *parts.vote_legend()]
-    if picks:
-        traces.append(parts.vote_grid(won[np.newaxis, shown], **on(2)))
-    along = {"range": [-0.5, columns - 0.5], "tickvals": []}
     sample = "" if columns == len(order) else f" ({columns} of {len(order):,})"
     sorting = "your mistakes first" if picks else "easiest first"
-    figure = theme.figure(
-        traces,
-        height=390,
-        margin={"l": 84, "r": 8, "t": 30, "b": 36},
-        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
-        xaxis=along | {"title": {"text": f"Selection rows{sample}, {sorting}"}},
-        yaxis=row_axis(rows, domain=[0, 0.88 if picks else 1]),
-        xaxis2=along | {"anchor": "y2"},
-        yaxis2=row_axis(["<b>Your vote</b>"], domain=[0.91, 1], anchor="x2"),
-    )
+    x = {"title": f"Selection rows{sample}, {sorting}", "showticklabels": False, "showgrid": False}
+    vote = [parts.vote_grid(won[np.newaxis, shown])]
+    grid = [parts.vote_grid(is_right[:, shown], picked if picks else True), *parts.VOTE_LEGEND]
+    panels = [Panel("vote", vote, x, row_axis(["<b>Your vote</b>"]), height=28)] if picks else []
+    panels.append(Panel("models", grid, x, row_axis(rows), height=285, is_below=True))
     return Chart(
         "challenge-board",
         "Who gets which selection row right",
         f"{board.settings.describe_library()} · picked {picks or 'none'}",
-        figure,
+        panels,
         {
             "model": board.letters,
             "description": list(map(str, board.members)),
@@ -263,43 +255,28 @@ def standings_chart(reveal: Reveal) -> Chart:
     test = [score.test_accuracy for score in scores]
     low, high = np.transpose([score.test_interval for score in scores])
     rows = list(range(len(names)))
-    marks = {"y": rows, "mode": "markers+text", "hoverinfo": "skip", "cliponaxis": False}
-    intervals = strokes([(x, row) for x in scores[row].test_interval] for row in rows)
+    intervals = ([(x, row) for x in scores[row].test_interval] for row in rows)
+    promised = [f"{accuracy:.1%}" for accuracy in evaluation]
     traces = [
-        quiet(mode="lines", line={"color": parts.faded(theme.TEST, 0.4), "width": 4}, **intervals),
-        marks
-        | {
-            "name": "Selection set",
-            "x": evaluation,
-            "marker": parts.EVALUATION_MARKER | {"size": 11},
-            "text": [f"{accuracy:.1%}" for accuracy in evaluation],
-            "textposition": "bottom center",
-            "textfont": {"size": 12, "color": theme.EVALUATION},
-        },
-        marks
-        | {
-            "name": "Test set, with its 95% interval",
-            "x": test,
-            "marker": parts.TEST_MARKER | {"size": 13},
-            "text": [f"<b>{accuracy:.1%}</b>" for accuracy in test],
-            "textposition": "top center",
-        },
+        strokes(intervals, {"color": theme.faded(theme.TEST, 0.4), "width": 4}),
+        dots(evaluation, rows, theme.EVALUATION, 11, "diamond", name="Selection set"),
+        words(evaluation, rows, promised, "bottom center", gap=11, colour=theme.EVALUATION),
+        dots(test, rows, theme.TEST, 13, name="Test set, with its 95% interval"),
+        words(
+            test, rows, [f"<b>{accuracy:.1%}</b>" for accuracy in test], "top center", 14, gap=13
+        ),
     ]
     reach = [min(*low, *evaluation) - 0.01, max(*high, *evaluation) + 0.01]
     labels = [f"<b>{name}</b><br>{kept}" for name, kept in zip(names, members, strict=True)]
-    figure = theme.figure(
-        traces,
-        height=390,
-        margin={"l": 130, "r": 24, "t": 34, "b": 30},
-        xaxis={"tickformat": ".0%", "showline": True, "range": reach},
-        yaxis=row_axis(labels),
-        shapes=[parts.band(names.index("You"))],
+    x, you = {"tickformat": ".0%", "showline": True, "range": reach}, names.index("You")
+    panel = Panel(
+        "scores", traces, x, row_axis(labels), height=325, shapes=[tint("y", you - 0.5, you + 0.5)]
     )
     return Chart(
         "challenge-standings",
         "You against the methods",
         reveal.greedy.settings.describe_library(),
-        figure,
+        [panel],
         {
             "contestant": names,
             "members": members,

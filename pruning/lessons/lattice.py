@@ -69,8 +69,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pruning.charts import theme
+from pruning.charts.axes import column_axis, hidden_axis
 from pruning.charts.chart import Animation, Chart
-from pruning.charts.parts import strokes
+from pruning.charts.grid import Panel
+from pruning.charts.marks import dots, moving, strokes, words
 from pruning.data.wording import counted
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
@@ -82,7 +84,7 @@ from pruning.lessons.commentary import (
     versus,
 )
 from pruning.lessons.lesson import Lesson
-from pruning.lessons.parts import DIRECTION_COLOURS, faded, quiet
+from pruning.lessons.parts import DIRECTION_COLOURS
 from pruning.parameters import MODELS
 from pruning.progress import Progress
 
@@ -209,8 +211,7 @@ def lattice_chart(lesson: Lattice) -> Chart:
         for subset in places
         for larger in lesson.neighbours(subset, "forward")
     ]
-    traces = [quiet(mode="lines", line={"color": theme.GRID, "width": 1}, **strokes(every_edge))]
-    changes = {}
+    traces = [strokes(every_edge, {"color": theme.GRID, "width": 1})]
     for direction, results in lesson.searches.items():
         colour = DIRECTION_COLOURS[direction]
         mine = [
@@ -218,50 +219,34 @@ def lattice_chart(lesson: Lattice) -> Chart:
             for move in moves
         ]
         whole = LatticeStep(direction, path_of(results[0]), [])
-        dash = "solid" if direction == "forward" else "7px,3px"
-        path = {"color": colour, "width": 3, "dash": dash}
-        for draw, style in [
-            (_options, quiet(line={"color": colour, "width": 1.2})),
-            (_path, quiet(line=path, name=f"{direction.capitalize()} search", showlegend=True)),
+        path = {
+            "color": colour,
+            "width": 3,
+            "dash": "solid" if direction == "forward" else "7px,3px",
+        }
+        for draw, style, look in [
+            (_options, {"color": colour, "width": 1.2}, {}),
+            (_path, path, {"name": f"{direction.capitalize()} search"}),
         ]:
-            frames = [strokes(draw(places, move)) for move in mine]
-            changes[len(traces)] = {axis: [frame[axis] for frame in frames] for axis in "xy"}
-            traces.append(style | {"mode": "lines", **strokes(draw(places, whole))})
+            frames = [strokes(draw(places, move), style) for move in mine]
+            steps = {axis: [frame[axis] for frame in frames] for axis in "xy"}
+            traces.append(moving(strokes(draw(places, whole), style, **look), None, **steps))
 
+    texts = [f"<b>{subset_name(subset)}</b> {100 * accuracy[subset]:.1f}" for subset in places]
+    corners = [np.add(places[best], [_half_width(best), -_HALF_HEIGHT]) for best in lesson.optima]
+    centres, stars = np.transpose(list(places.values())), np.transpose(corners)
     traces += [
-        quiet(
-            x=[x for x, _ in places.values()],
-            y=[y for _, y in places.values()],
-            mode="text",
-            text=[
-                f"<b>{subset_name(subset)}</b> {100 * accuracy[subset]:.1f}" for subset in places
-            ],
-            textfont={"size": 13},
-        ),
-        quiet(
-            x=[places[subset][0] + _half_width(subset) for subset in lesson.optima],
-            y=[places[subset][1] - _HALF_HEIGHT for subset in lesson.optima],
-            mode="markers",
-            marker={"symbol": "star", "size": 15, "color": theme.TEST},
-            name="Best of all subsets",
-            showlegend=True,
-            cliponaxis=False,
-        ),
+        words(centres[0], centres[1], texts, "middle center", 13),
+        dots(stars[0], stars[1], theme.TEST, 15, "star", name="Best of all subsets"),
     ]
     sizes, reach = range(1, lesson.models + 1), max(y for _, y in places.values()) + 0.55
-    figure = theme.figure(
-        traces,
-        height=430,
-        margin={"l": 4, "r": 4, "t": 34, "b": 28},
-        xaxis={
-            "range": [-0.2, _centre(lesson.models) + _half_width(max(places)) + 0.2],
-            "tickvals": list(map(_centre, sizes)),
-            "ticktext": [counted(size, "model") for size in sizes],
-            "showgrid": False,
-        },
-        yaxis={"range": [reach, -reach], "visible": False},
-        shapes=_tiles(places, accuracy),
-    )
+    x = column_axis([counted(size, "model") for size in sizes], tickvals=list(map(_centre, sizes)))
+    x |= {
+        "range": [-0.2, _centre(lesson.models) + _half_width(max(places)) + 0.2],
+        "showline": False,
+    }
+    tiles = _tiles(places, accuracy)
+    panel = Panel("subsets", traces, x, hidden_axis(reach, -reach), height=365, shapes=tiles)
     labels = [
         f"{move.direction.capitalize()}, step {len(move.path)}: {subset_name(move.path[-1])}"
         for move in moves
@@ -276,9 +261,9 @@ def lattice_chart(lesson: Lattice) -> Chart:
         "lesson-lattice",
         f"All {len(places)} ensembles, with their accuracy on the selection set in percent",
         lesson.searches["forward"][0].settings.describe_library(),
-        figure,
+        [panel],
         table,
-        Animation(labels, "Both paths", changes=changes),
+        Animation(labels, "Both paths"),
     )
 
 
@@ -313,7 +298,7 @@ def _tiles(places: _Places, accuracy: np.ndarray) -> list[dict[str, Any]]:
             "x1": x + _half_width(subset),
             "y0": y - _HALF_HEIGHT,
             "y1": y + _HALF_HEIGHT,
-            "fillcolor": faded(theme.TEST, 0.05 + 0.37 * shades[subset] ** 2),
+            "fillcolor": theme.faded(theme.TEST, 0.05 + 0.37 * shades[subset] ** 2),
             "line": {"width": 0},
             "layer": "below",
         }

@@ -60,19 +60,18 @@ margin distance, in squared distance). A tied vote counts as wrong here.
 """
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import plotly.graph_objects as go
 
 from pruning.charts import theme
+from pruning.charts.axes import hidden_axis, row_axis
 from pruning.charts.chart import Chart
-from pruning.charts.parts import row_axis
+from pruning.charts.grid import Panel
+from pruning.charts.marks import Trace, bars, note, rule, words
 from pruning.experiment.settings import Settings
 from pruning.lessons import parts
 from pruning.lessons.commentary import Commentary
 from pruning.lessons.lesson import Lesson
-from pruning.lessons.parts import on, quiet
 from pruning.methods.greedy import greedy_name
 from pruning.parameters import Choice
 from pruning.progress import Progress
@@ -180,8 +179,8 @@ def _scores(measure: str, members_right: np.ndarray, is_right: np.ndarray) -> np
     ]
 
 
-_GRID_END, _TOTALS_START = 0.74, 0.77
-_GRID_TOP, _WORTH_BOTTOM = 0.5, 0.58
+# The totals stand to the right of the examples, and are measured in their columns.
+_TOTALS_START, _LONGEST_TOTAL, _END = 29, 5, 38
 
 
 def measures_chart(lesson: Measures, measure: str) -> Chart:
@@ -190,7 +189,7 @@ def measures_chart(lesson: Measures, measure: str) -> Chart:
         f"lesson-measures-{measure}",
         f"{MEASURE.labels[measure]} picks the {names[judgement.winner]}",
         f"A made-up ensemble of {MEMBERS} · two classes · a tied vote counts as wrong",
-        _figure(judgement, is_narrow=False),
+        _panels(judgement),
         {
             "candidate": names,
             "examples_right": IS_RIGHT.sum(axis=1),
@@ -198,114 +197,48 @@ def measures_chart(lesson: Measures, measure: str) -> Chart:
             "score": judgement.scores,
             "picked": np.arange(len(names)) == judgement.winner,
         },
-        draw_narrow=partial(_figure, judgement, is_narrow=True),
     )
 
 
-def _figure(judgement: Scorecard, is_narrow: bool) -> go.Figure:
-    names = list(CANDIDATES)
-    worth, collected = judgement.worth, judgement.collected
-    wins = np.arange(len(names)) == judgement.winner
-    centres = (GROUP * np.arange(MEMBERS + 1) + (GROUP - 1) / 2).tolist()
-    traces = [
-        parts.vote_grid(IS_RIGHT, wins),
-        quiet(
-            type="bar",
-            x=centres,
-            y=worth.tolist(),
-            width=GROUP - 0.6,
-            marker={"color": theme.TEST},
-            **on(2),
-        ),
-        quiet(
-            x=centres,
-            y=worth.clip(0).tolist(),
-            mode="text",
-            text=list(map(_number, worth)),
-            textposition="top center",
-            textfont={"size": 10 if is_narrow else theme.FONT_SIZE},
-            **on(2),
-        ),
-        quiet(
-            type="bar",
-            orientation="h",
-            x=collected.tolist(),
-            y=list(range(len(names))),
-            width=0.6,
-            marker={"color": [theme.TEST if won else theme.OUTLINE for won in wins]},
-            **on(3),
-        ),
-        quiet(
-            x=collected.clip(0).tolist(),
-            y=list(range(len(names))),
-            mode="text",
-            text=[f" {_number(total)}" for total in collected],
-            textposition="middle right",
-            **on(3),
-        ),
-        *parts.vote_legend(),
+def _panels(judgement: Scorecard) -> list[Panel]:
+    worth, collected, rows = judgement.worth, judgement.collected, range(len(CANDIDATES))
+    wins = np.equal(rows, judgement.winner)
+    centres = GROUP * np.arange(MEMBERS + 1) + (GROUP - 1) / 2
+    prices = [
+        bars(centres, worth, theme.TEST, GROUP - 0.6),
+        words(centres, worth.clip(0), list(map(_number, worth)), "top center"),
     ]
-    columns = {
-        "domain": [0, _GRID_END],
-        "range": [-0.5, IS_RIGHT.shape[1] - 0.5],
-        "showgrid": False,
-    }
+    lengths = _LONGEST_TOTAL * collected / np.ptp([0, *collected])
+    zero, colours = _TOTALS_START - min(0, lengths.min()), np.where(wins, theme.TEST, theme.OUTLINE)
+    votes = [
+        parts.vote_grid(IS_RIGHT, wins),
+        bars(rows, lengths, colours, orientation="h", base=zero),
+        words(zero + lengths.clip(0), rows, list(map(_number, collected))),
+        *parts.VOTE_LEGEND,
+    ]
     verdicts = ["lost"] * (MEMBERS // 2) + ["tied"] + ["won"] * (MEMBERS // 2)
-    rows = [f"<b>{name}</b>" if won else name for name, won in zip(names, wins, strict=True)]
-    return theme.figure(
-        traces,
-        height=400,
-        margin={"l": 72 if is_narrow else 90, "r": 8, "t": 28, "b": 100 if is_narrow else 70},
-        legend={
-            "orientation": "h",
-            "x": 0 if is_narrow else _TOTALS_START,
-            "y": -0.03,
-            "yanchor": "top",
-        },
-        xaxis=columns
-        | {
-            "tickvals": centres,
-            "tickangle": 0,
-            "ticktext": [f"{right}<br>{verdict}" for right, verdict in enumerate(verdicts)],
-            "title": {"text": f"Examples, by how many of the {MEMBERS} members get them right"},
-        },
-        yaxis=row_axis(rows, domain=[0, _GRID_TOP]),
-        xaxis2=columns | {"anchor": "y2", "visible": False},
-        yaxis2={
-            "domain": [_WORTH_BOTTOM, 1],
-            "anchor": "x2",
-            "range": _with_room(worth, 0.25),
-            "tickvals": [0],
-            "showticklabels": False,
-            "gridcolor": theme.OUTLINE,
-        },
-        xaxis3={
-            "domain": [_TOTALS_START, 1],
-            "anchor": "y3",
-            "range": _with_room(collected, 1.4 if is_narrow else 0.35),
-            "visible": False,
-        },
-        yaxis3=row_axis(names, domain=[0, _GRID_TOP], anchor="x3", visible=False),
-        shapes=[
-            {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": _GRID_TOP, "yref": "paper"}
-            | {"line": {"color": theme.EVALUATION, "width": 1.5}}
-            for x in (GROUP * np.arange(1, MEMBERS + 1) - 0.5).tolist()
+    x = {"range": [-0.5, _END], "tickvals": centres.tolist(), "tickangle": 0, "showgrid": False}
+    x["ticktext"] = [f"{right}<br>{verdict}" for right, verdict in enumerate(verdicts)]
+    x["title"] = f"Examples, by how many of the {MEMBERS} members get them right"
+    names = [f"<b>{name}</b>" if won else name for name, won in zip(CANDIDATES, wins, strict=True)]
+    divider = {"color": theme.EVALUATION, "width": 1.5}
+    lower: Trace = {
+        "shapes": [
+            rule("x", GROUP * group - 0.5, divider) | {"layer": "above"}
+            for group in range(1, MEMBERS + 1)
         ],
-        annotations=[
-            parts.heading("What one right vote is worth", 0),
-            parts.heading("Total" if is_narrow else "Worth collected", _TOTALS_START, _GRID_TOP),
-        ],
-    )
+        "notes": [note("<b>Collected</b>", _TOTALS_START, 1, xref="x")],
+    }
+    span = min(0, worth.min()), worth.max() + 0.25 * np.ptp([0, *worth])
+    heading = "<b>What one right vote is worth</b>"
+    return [
+        Panel("worth", prices, hidden_axis(-0.5, _END), hidden_axis(*span), heading, height=115),
+        Panel("votes", votes, x, row_axis(names), height=150, is_below=True, **lower),
+    ]
 
 
 def _number(value: float) -> str:
     return f"{round(value, 2) + 0.0:g}".replace("-", "−")
-
-
-def _with_room(values: np.ndarray, room: float) -> list[float]:
-    """A range from zero or below, with `room` for labels above the highest value."""
-    low, high = min(0.0, float(values.min())), float(values.max())
-    return [low - 0.02 * (high - low), high + room * (high - low)]
 
 
 LESSON = Lesson("measures", "Measures", prepare, measures_chart, MEASURE)

@@ -57,19 +57,19 @@ heterogeneous library, and bagged trees the homogeneous one.
 """
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from pruning.charts import theme
+from pruning.charts.axes import count_axis, row_axis
 from pruning.charts.chart import Chart
-from pruning.charts.parts import Trace, axis_name, row_axis, strokes
+from pruning.charts.grid import Panel
+from pruning.charts.marks import Trace, dots, strokes, tint
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.lessons import parts
 from pruning.lessons.commentary import Commentary, percent, run_seeds, versus
 from pruning.lessons.lesson import Lesson
-from pruning.lessons.parts import on, quiet
 from pruning.parameters import Choice
 from pruning.progress import Progress
 
@@ -141,57 +141,32 @@ def prepare(progress: Progress) -> Overfitting:
     return Overfitting({key: results[settings] for key, settings in variants.items()})
 
 
-_PANELS = {"mixed": ("Mixed models", [0, 0.47]), "trees": ("Bagged trees", [0.53, 1])}
+_HEADINGS = {"mixed": "Mixed models", "trees": "Bagged trees"}
 _ROWS = {"selection": "Selection set", "tiny": "Tiny set", "training": "Training set"}
-_KEPT_TOP, _CURVES_BOTTOM = 0.27, 0.52
 
 
 def overfitting_chart(lesson: Overfitting, scored_on: str) -> Chart:
     everything = [result for results in lesson.results.values() for result in results]
     lowest = min(result.steps["test_accuracy"].min() for result in everything)
-    accuracy = {"range": [lowest - 0.02, 1.02], "tickformat": ".0%", "dtick": 0.1}
+    accuracy = {"range": [lowest - 0.02, 1.02], "tickformat": ".0%", "nticks": 5}
     models, seeds = len(everything[0].library), len(lesson.results["mixed", scored_on])
-    traces: list[Trace] = []
-    layout: dict[str, Any] = {"annotations": [], "shapes": []}
-    for column, (library, (name, domain)) in enumerate(_PANELS.items()):
-        above, below, is_first = 1 + column, 3 + column, column == 0
-        traces += _curves(lesson.results[library, scored_on], above, is_first)
-        traces += _kept(lesson, library, below)
-        sizes = {
-            "type": "log",
-            "range": [-0.02, np.log10(models) + 0.02],
-            "tickvals": [1, 2, 5, 10, models],
-            "showgrid": False,
-            "title": {"text": "Models in the ensemble", "standoff": 2},
-        }
-        rows = row_axis(list(_ROWS.values()), domain=[0, _KEPT_TOP])
-        for panel, x, y in [
-            (above, sizes, accuracy | {"domain": [_CURVES_BOTTOM, 1]}),
-            (below, accuracy | {"title": {"text": "Accuracy"}}, rows),
-        ]:
-            x_name, y_name = on(panel).values()
-            layout[axis_name("xaxis", panel)] = x | {
-                "domain": domain,
-                "anchor": y_name,
-                "showline": True,
-            }
-            layout[axis_name("yaxis", panel)] = y | {"anchor": x_name, "showticklabels": is_first}
-        layout["shapes"].append(parts.band(list(_ROWS).index(scored_on), below))
-        layout["annotations"] += [
-            parts.heading(name, domain[0]),
-            parts.heading("The ensemble that is kept", domain[0], _KEPT_TOP),
+    sizes = count_axis(models, "Models in the ensemble") | {"tickvals": [1, 2, 5, 10, models]}
+    kept = accuracy | {"title": "Accuracy", "showline": True}, row_axis(list(_ROWS.values()))
+    row, panels = list(_ROWS).index(scored_on), list[Panel]()
+    for library, name in _HEADINGS.items():
+        curves = _curves(lesson.results[library, scored_on], is_listed=not panels)
+        low: Trace = {"height": 85, "is_below": True, "shapes": [tint("y", row - 0.5, row + 0.5)]}
+        panels += [
+            Panel(library, curves, sizes, accuracy, f"<b>{name}</b>", 300, 140),
+            Panel(
+                library, _kept(lesson, library), *kept, "<b>The ensemble that is kept</b>", **low
+            ),
         ]
     return Chart(
         f"lesson-overfitting-{scored_on}",
         f"Forward search scored on {SCORED_ON.labels[scored_on].lower()}, on {seeds} seeds",
         f"{everything[0].settings.dataset} · libraries of {models} · seeds 0 to {seeds - 1}",
-        theme.figure(
-            traces,
-            height=410,
-            margin={"l": 86, "r": 16, "t": 26, "b": 70},
-            legend=parts.LEGEND_BELOW,
-            **layout,
-        ),
+        panels,
         {
             "library": [result.settings.library for result in everything],
             "scored_on": [rows for (_, rows), runs in lesson.results.items() for _ in runs],
@@ -203,46 +178,31 @@ def overfitting_chart(lesson: Overfitting, scored_on: str) -> Chart:
     )
 
 
-def _curves(results: list[Result], panel: int, in_legend: bool) -> list[Trace]:
-    """Each seed faintly, and their mean."""
+def _curves(results: list[Result], is_listed: bool) -> list[Trace]:
     sizes, traces = results[0].steps["size"].tolist(), []
-    for name, column, line in [
+    for name, column, style in [
         ("Evaluation: the promise", "evaluation_accuracy", theme.EVALUATION_LINE),
         ("Test: what is delivered", "test_accuracy", theme.TEST_LINE),
     ]:
         curves = np.array([result.steps[column] for result in results])
-        hover = "%{x} models: %{y:.1%} on average<extra></extra>"
-        traces += parts.seeds_and_mean(
-            sizes, curves, line, name=name, showlegend=in_legend, hovertemplate=hover
-        )
-    return [trace | on(panel) for trace in traces]
+        look = {"name": name, "showlegend": is_listed, "hover": "%{x} models: %{y:.1%} on average"}
+        traces += parts.seeds_and_mean(sizes, curves, style, **look)
+    return traces
 
 
-def _kept(lesson: Overfitting, library: str, panel: int) -> list[Trace]:
+def _kept(lesson: Overfitting, library: str) -> list[Trace]:
     """A row for each evaluation set: a small mark a seed, and a line between the means."""
     by_row = np.array([lesson.accuracies(library, scored_on) for scored_on in _ROWS])
     means, rows = by_row.mean(axis=2), np.arange(len(_ROWS))
-    gaps = strokes([(x, row) for x in pair] for row, pair in enumerate(means.tolist()))
-    traces = [quiet(mode="lines", line={"color": theme.OUTLINE, "width": 2}, **gaps, **on(panel))]
-    for side, (name, marker) in enumerate(
-        [("Evaluation", parts.EVALUATION_MARKER), ("Test", parts.TEST_MARKER)]
+    gaps = ([(x, row) for x in pair] for row, pair in enumerate(means.tolist()))
+    traces = [strokes(gaps, {"color": theme.OUTLINE, "width": 2})]
+    for side, (name, colour, symbol) in enumerate(
+        [("Evaluation", theme.EVALUATION, "diamond"), ("Test", theme.TEST, "circle")]
     ):
+        seeds = by_row[:, side].ravel(), np.repeat(rows, by_row.shape[2])
         traces += [
-            quiet(
-                x=by_row[:, side].ravel().tolist(),
-                y=np.repeat(rows, by_row.shape[2]).tolist(),
-                mode="markers",
-                marker=marker | {"size": 6, "opacity": 0.4},
-                **on(panel),
-            ),
-            quiet(
-                x=means[:, side].tolist(),
-                y=rows.tolist(),
-                mode="markers",
-                marker=marker | {"size": 12},
-                hovertemplate=f"{name}: %{{x:.1%}} on average<extra></extra>",
-                **on(panel),
-            ),
+            dots(*seeds, colour, 6, symbol, opacity=0.4),
+            dots(means[:, side], rows, colour, 12, symbol, hover=f"{name}: %{{x:.1%}} on average"),
         ]
     return traces
 

@@ -51,14 +51,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pruning.charts import theme
+from pruning.charts.axes import count_axis, padded
 from pruning.charts.chart import Chart
-from pruning.charts.parts import Trace
+from pruning.charts.grid import Panel
+from pruning.charts.marks import dots, line, words
 from pruning.data.catalogue import load_dataset
 from pruning.experiment.settings import Settings
 from pruning.lessons import parts
 from pruning.lessons.commentary import Commentary, percent, points, versus
 from pruning.lessons.lesson import Lesson
-from pruning.lessons.parts import on, quiet
 from pruning.parameters import Choice
 from pruning.progress import Progress
 
@@ -176,7 +177,6 @@ def _trial(X: np.ndarray, y: np.ndarray, seed: int) -> SeedScores:
     )
 
 
-_CURVES_END, _TREES_START = 0.55, 0.66
 _SELECTED = theme.PALETTE[0]
 _WAYS: dict[str, tuple[str, dict[str, Any]]] = {
     "first": ("The first trees", theme.EVALUATION_LINE),
@@ -189,90 +189,58 @@ def shrinking_chart(lesson: Shrinking, trees: str) -> Chart:
     size, whole, shown = int(trees), lesson.by_seed("whole"), lesson.trials[0]
     curves = {way: lesson.by_seed(way) for way in _WAYS}
     is_selected = np.isin(np.arange(FOREST), shown.selected[:size])
-    traces = [
-        quiet(
-            x=[SIZES[0], SIZES[-1]],
-            y=[whole.mean()] * 2,
-            mode="lines+text",
-            line={"color": theme.EVALUATION, "width": 1.2},
-            text=[f"The whole forest: {whole.mean():.1%}", ""],
-            textposition="top right",
-        ),
-        *(trace for way in _WAYS for trace in _curves(way, curves[way], size)),
-        *(
-            quiet(
-                x=shown.alone_held_out[among].tolist(),
-                y=shown.alone_test[among].tolist(),
-                mode="markers",
-                marker=marker,
-                name=name,
-                showlegend=True,
-                hovertemplate="%{x:.1%} held out, %{y:.1%} on the test set<extra></extra>",
-                **on(2),
-            )
-            for name, among, marker in [
-                ("A tree", ~is_selected, {"color": theme.OUTLINE, "size": 7}),
-                ("Selected", is_selected, {"color": _SELECTED, "size": 10, "symbol": "diamond"}),
-            ]
+    level, label = whole.mean(), f"The whole forest: {whole.mean():.1%}"
+    together = [
+        line([SIZES[0], SIZES[-1]], [level] * 2, {"color": theme.EVALUATION, "width": 1.2}),
+        words([SIZES[0]], [level], [label], "top right", 14),
+    ]
+    for way, (name, style) in _WAYS.items():
+        hover = f"{name}: %{{y:.1%}} with %{{x}}"
+        together += parts.seeds_and_mean(SIZES, curves[way], style, name=name, hover=hover)
+        together.append(
+            dots([size], [curves[way][:, SIZES.index(size)].mean()], style["color"], 11)
+        )
+    held, test = shown.alone_held_out, shown.alone_test
+    hover = "%{x:.1%} held out, %{y:.1%} on the test set"
+    alone = [
+        dots(held[~is_selected], test[~is_selected], theme.OUTLINE, 7, name="A tree", hover=hover),
+        dots(
+            held[is_selected],
+            test[is_selected],
+            _SELECTED,
+            10,
+            "diamond",
+            name="Selected",
+            hover=hover,
         ),
     ]
     lowest = min(curve.min() for curve in curves.values())
-    percents = {"tickformat": ".0%", "dtick": 0.05}
+    up = {"title": "Test accuracy", "range": [lowest - 0.01, level + 0.02], "tickformat": ".0%"}
     # One range for both axes, so that the cloud's shape tells which varies more.
-    alone = np.append(shown.alone_held_out, shown.alone_test)
-    square = percents | {"range": [alone.min() - 0.01, alone.max() + 0.01]}
-    figure = theme.figure(
-        traces,
-        height=400,
-        margin={"l": 64, "r": 16, "t": 30, "b": 76},
-        legend=parts.LEGEND_BELOW,
-        xaxis={
-            "domain": [0, _CURVES_END],
-            "type": "log",
-            "range": [-0.03, np.log10(SIZES[-1]) + 0.04],
-            "tickvals": SIZES,
-            "showline": True,
-            "showgrid": False,
-            "title": {"text": "Trees kept (log scale)"},
-        },
-        yaxis=percents
-        | {"range": [lowest - 0.01, whole.mean() + 0.02], "title": {"text": "Test accuracy"}},
-        xaxis2=square
-        | {"domain": [_TREES_START, 1], "anchor": "y2", "showline": True}
-        | {"title": {"text": f"On {HELD_OUT} held-out rows"}},
-        yaxis2=square | {"anchor": "x2", "title": {"text": "On the test set"}},
-        annotations=[
-            parts.heading("The trees together", 0),
-            parts.heading("Each tree alone, on seed 0", _TREES_START),
-        ],
+    square = {
+        "range": padded([held, test], 0.04),
+        "tickformat": ".0%",
+        "showgrid": True,
+        "nticks": 6,
+    }
+    x, y = (
+        square | {"title": f"On {rows}"} for rows in (f"{HELD_OUT} held-out rows", "the test set")
     )
+    kept = count_axis(SIZES[-1], "Trees kept (log scale)", 0.03) | {"tickvals": SIZES}
+    panels = [
+        Panel("together", together, kept, up, "<b>The trees together</b>", 380, 280),
+        Panel("alone", alone, x, y, "<b>Each tree alone, on seed 0</b>", 240, 240),
+    ]
     seeds = len(lesson.trials)
     return Chart(
         f"lesson-shrinking-{size}",
         f"Three ways to keep {size} of {FOREST} trees",
         f"{DATASET} · random forest of {FOREST} · {TRAINING} rows · seeds 0 to {seeds - 1}",
-        figure,
+        panels,
         {"seed": np.repeat(range(seeds), len(SIZES)), "trees": np.tile(SIZES, seeds)}
         | {f"{way}_test_accuracy": curve.ravel() for way, curve in curves.items()}
         | {"whole_test_accuracy": np.repeat(whole, len(SIZES))},
     )
-
-
-def _curves(way: str, by_seed: np.ndarray, size: int) -> list[Trace]:
-    """Each seed faintly, and their mean with a mark at `size`."""
-    (name, line), mean = _WAYS[way], by_seed.mean(axis=0).tolist()
-    hover = f"{name}: %{{y:.1%}} with %{{x}}<extra></extra>"
-    return [
-        *parts.seeds_and_mean(
-            SIZES, by_seed, line, name=name, showlegend=True, hovertemplate=hover
-        ),
-        quiet(
-            x=[size],
-            y=[mean[SIZES.index(size)]],
-            mode="markers",
-            marker={"color": line["color"], "size": 11},
-        ),
-    ]
 
 
 LESSON = Lesson("shrinking", "Forests", prepare, shrinking_chart, TREES)

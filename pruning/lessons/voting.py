@@ -54,13 +54,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from pruning.charts import theme
+from pruning.charts.axes import count_axis, row_axis
 from pruning.charts.chart import Chart
-from pruning.charts.parts import row_axis
+from pruning.charts.grid import Panel
+from pruning.charts.marks import dots, line, words
 from pruning.experiment.settings import Settings
 from pruning.lessons import parts
 from pruning.lessons.commentary import Commentary, percent, versus
 from pruning.lessons.lesson import Lesson
-from pruning.lessons.parts import on, quiet
 from pruning.parameters import Number
 
 # Each example has its own chance that a voter gets it right, drawn from a beta distribution. The
@@ -147,75 +148,33 @@ class Voting:
         return Commentary(facts, _REAL_VOTERS, case)
 
 
-_GRID_END, _CURVE_START = 0.53, 0.62
-
-
 def voting_chart(lesson: Voting, correlation: float) -> Chart:
     panel, curve = lesson.panel(correlation), lesson.curve(correlation)
     independent = lesson.curve(0)
     majority = panel.sum(axis=0, keepdims=True) > PANEL / 2
     accuracy = curve[PANEL // 2]
-    sizes = {"x": SIZES.tolist(), "mode": "lines", **on(3)}
-    traces = [
-        parts.vote_grid(panel),
-        parts.vote_grid(majority, **on(2)),
-        *parts.vote_legend(),
-        sizes
-        | {
-            "name": "If independent",
-            "y": independent.tolist(),
-            "line": theme.EVALUATION_LINE,
-            "hoverinfo": "skip",
-        },
-        sizes
-        | {
-            "name": f"At correlation {correlation:g}",
-            "y": curve.tolist(),
-            "line": theme.TEST_LINE,
-            "hovertemplate": "%{x} voters: %{y:.1%}<extra></extra>",
-        },
-        quiet(
-            x=[PANEL],
-            y=[accuracy],
-            mode="markers+text",
-            marker={"color": theme.TEST, "size": 11},
-            text=[f"<b>{accuracy:.1%}</b> with {PANEL}"],
-            textposition="bottom right",
-            **on(3),
-        ),
+    dot, hover = ([PANEL], [accuracy]), "%{x} voters: %{y:.1%}"
+    curves = [
+        line(SIZES, independent, theme.EVALUATION_LINE, name="If independent"),
+        line(SIZES, curve, theme.TEST_LINE, name=f"At correlation {correlation:g}", hover=hover),
+        dots(*dot, theme.TEST, 11),
+        words(*dot, [f"<b>{accuracy:.1%}</b> with {PANEL}"], "bottom right", 14, gap=11),
     ]
-    columns = {"domain": [0, _GRID_END], "range": [-0.5, panel.shape[1] - 0.5], "tickvals": []}
-    marked = {0: "Voter 1", PANEL - 1: f"Voter {PANEL}"}
-    figure = theme.figure(
-        traces,
-        height=400,
-        margin={"l": 56, "r": 16, "t": 30, "b": 76},
-        legend=parts.LEGEND_BELOW,
-        xaxis=columns,
-        yaxis=row_axis([marked.get(row, "") for row in range(PANEL)], domain=[0.12, 1]),
-        xaxis2=columns | {"anchor": "y2", "title": {"text": "Examples"}},
-        yaxis2=row_axis(["<b>Majority</b>"], domain=[0, 0.085], anchor="x2"),
-        xaxis3={
-            "domain": [_CURVE_START, 1],
-            "anchor": "y3",
-            "type": "log",
-            "range": [0, np.log10(CROWD) + 0.03],
-            "tickvals": [1, 5, PANEL, CROWD],
-            "showline": True,
-            "showgrid": False,
-            "title": {"text": "Voters (log scale)"},
-        },
-        yaxis3={"anchor": "x3", "range": [SKILL - 0.04, 1.01], "tickformat": ".0%", "dtick": 0.1},
-        annotations=[
-            parts.heading("Who gets which example right", 0),
-            parts.heading("Accuracy of the majority", _CURVE_START),
-        ],
-    )
+    examples = {"title": "Examples", "showticklabels": False, "showgrid": False}
+    voters = row_axis([""] * PANEL, tickvals=[0, PANEL - 1], ticktext=["Voter 1", f"Voter {PANEL}"])
+    sizes = count_axis(CROWD, "Voters (log scale)") | {"tickvals": [1, 5, PANEL, CROWD]}
+    shares = {"range": [SKILL - 0.04, 1.01], "tickformat": ".0%", "tickvals": [0.7, 0.8, 0.9, 1]}
+    grid, vote = [parts.vote_grid(panel), *parts.VOTE_LEGEND], [parts.vote_grid(majority)]
+    panels = [
+        Panel("voters", grid, examples, voters, "<b>Who gets which example right</b>", 360, 255),
+        Panel("vote", vote, examples, row_axis(["<b>Majority</b>"]), height=25, is_below=True),
+        Panel("accuracy", curves, sizes, shares, "<b>Accuracy of the majority</b>", 260, 220),
+    ]
     return Chart(
         "lesson-voting",
         f"Voters that are each right {SKILL:.0%} of the time",
         f"Beta-binomial voters · two classes · correlation {correlation:g}",
-        figure,
+        panels,
         {"voters": SIZES, "accuracy": curve, "accuracy_if_independent": independent},
     )
 

@@ -5,11 +5,11 @@ import pytest
 
 from pruning import InputError
 from pruning.charts.run.record import record_of
-from pruning.charts.search import search_chart
+from pruning.charts.run.search import search_chart
 
 
 def words_of(chart):
-    texts = [text for trace in chart.figure.data for text in trace.text or ()]
+    texts = [text for trace in chart.traces for text in trace.get("text", ())]
     return " ".join([*texts, *(note.text for note in chart.figure.layout.annotations)])
 
 
@@ -52,9 +52,11 @@ def test_the_legend_hides_a_curve_with_its_preview_and_its_dot(experiment):
 def test_either_panel_can_be_drawn_alone(experiment):
     result = experiment.run()
     curves, families = (search_chart(result, panels=[name]) for name in ("curves", "families"))
-    assert {trace.type for trace in curves.at(2).data} == {"scatter"}
+    assert {trace.type for trace in curves.at(2).figure.data} == {"scatter"}
     assert "kept" not in words_of(families)
     assert families.figure.layout.xaxis.domain == (0, 1)
-    assert sum(list(families.at(2).select_traces({"type": "bar"}))[-1].x) == pytest.approx(1, 0.01)
+    assert sum(list(families.at(2).figure.select_traces({"type": "bar"}))[-1].x) == pytest.approx(
+        1, 0.01
+    )
     with pytest.raises(InputError, match="curves"):
         search_chart(result, panels=["curve"])

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from pruning import InputError, compare
-from pruning.charts.ranks import critical_difference_chart
+from pruning.charts.comparison.ranks import critical_difference_chart
 from pruning.comparison.paired import holm
 from pruning.study.replication.papers import published
 

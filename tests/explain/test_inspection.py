@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import pruning
-from pruning.charts import votes
-from pruning.charts.candidates import candidates_chart
+from pruning.charts.run.candidates import candidates_chart
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.explain import narration
@@ -123,32 +122,6 @@ def test_with_no_step_given_it_is_the_one_that_made_the_chosen_ensemble(experime
     assert last.step == chosen.step
     episode = result.selection.details.records[-1].episode + 1
     assert narration.why(last, contest_of(last)).startswith(f"Episode {episode} meets a subset")
-
-
-@pytest.mark.parametrize("name", ["FSMAR", "BSFSD"])
-@pytest.mark.parametrize("case", awkward_predictions())
-def test_the_grid_holds_every_vote_of_awkward_libraries(case, name):
-    predictions, y = awkward_predictions()[case]
-    result = searched(predictions, y, name)
-    for step in {0, len(predictions) - 1}:
-        move = Move.at(result, step)
-        assert narration.why(move, contest_of(move)).endswith(".")
-        table = votes.votes_chart(move).table
-        assert sorted(table["example"]) == list(range(len(y)))
-        for model, said in enumerate(predictions):
-            assert table[f"No. {model} right"].tolist() == (said == y)[table["example"]].tolist()
-
-
-def test_a_large_grid_is_sampled_in_order_and_says_so():
-    predictions, y = random_predictions(300, 3000, 3)
-    move = Move.at(searched(predictions, y, "FSFSD"), 8)
-    chart, changed = votes.votes_chart(move), move.evaluation.fixed | move.evaluation.broken
-    examples = chart.table["example"]
-    assert len(set(examples)) == votes.MOST_EXAMPLES
-    assert (np.diff(chart.table["lead"]) >= 0).all()
-    assert changed[examples].sum() >= min(changed.sum(), 100) > 0
-    assert "sample of 400 of the 3,000" in chart.figure.layout.xaxis.title.text
-    assert any("250 of 292" in label.text for label in chart.figure.layout.annotations)
 
 
 def test_any_two_ensembles_can_be_inspected():

@@ -9,10 +9,11 @@ import pytest
 import pruning
 from pruning.charts import theme
 from pruning.charts.chart import Chart
+from pruning.charts.grid import Panel
+from pruning.export.drawing import fonts
 from pruning.export.formats import FORMATS, View
 from pruning.export.latex import as_latex, latex_text
 from pruning.export.naming import file_name
-from pruning.export.paint import fonts
 from pruning.export.tables import CaptionedTable, as_csv, columns_of
 from tests.export.awkward import AWKWARD, LATIN
 from tests.export.reading import csv_rows, pdf_text, pixels, squeezed, svg_text
@@ -22,14 +23,12 @@ def chart_of(names):
     marked = [theme.plain(name) for name in names]
     bars = [{"type": "bar", "x": marked, "y": [1] * len(names), "name": name} for name in marked]
     title = " ".join(names)
-    return Chart(title, title, f"Of {title}", theme.figure(bars), dict.fromkeys(names, names))
+    return Chart(title, title, f"Of {title}", [Panel("bars", bars)], dict.fromkeys(names, names))
 
 
 @pytest.fixture
 def only_matplotlibs_fonts(monkeypatch):
     monkeypatch.setattr(fonts, "_EAST_ASIAN", ())
-    for name in ("face", "width_in_ems"):  # Without what they remember.
-        monkeypatch.setattr(fonts, name, getattr(fonts, name).__wrapped__)
 
 
 @pytest.mark.parametrize(("ending", "read"), [("svg", svg_text), ("pdf", pdf_text)])

@@ -7,6 +7,7 @@ import io
 import json
 import re
 import traceback
+import warnings
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -19,13 +20,11 @@ from PIL import Image
 
 import pruning.charts
 from pruning.charts.chart import Chart
-from pruning.charts.narrow import for_phone
 from pruning.export import images, pacing
 from pruning.export.formats import FORMATS, View
-from pruning.export.paint import arrange
-from pruning.export.paint.canvas import Painting, painting
 from pruning.export.presets import PRESETS, Preset
 from tests.export.reading import csv_rows, pdf_text, pixels, squeezed, svg_text
+from tests.export.sheets import faults_of, laid_out
 
 GALLERY = Path(__file__).parents[1] / "charts" / "gallery"
 NAMES = sorted(path.stem for path in GALLERY.glob("*.py"))
@@ -87,7 +86,7 @@ def test_every_chart_function_has_a_sample(experiment):
         for node in ast.parse(path.read_text(encoding="utf-8")).body
         if isinstance(node, ast.FunctionDef) and ast.unparse(node.returns).startswith("Chart")
     }
-    assert (folder / "search.py", "search_chart") in functions
+    assert (folder / "run" / "search.py", "search_chart") in functions
     assert sorted(f"{path.stem}.{name}" for path, name in functions - sampled) == []
 
 
@@ -143,30 +142,31 @@ def test_gif(charts, monkeypatch):
             assert (first != np.asarray(film.convert("RGB")))[below_heading].any(), chart.name
 
 
-@pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
+@pytest.mark.parametrize("preset", PRESETS)
 def test_text_is_legible_inside_the_page_and_covers_no_other(charts, preset):
     faults = []
     for chart in charts:
-        with painting():
-            painted = Painting(chart, None, preset, heading=True)
-            labels, page = painted.labels(), painted.canvas.bbox.padded(0.5)
-            for label in labels:
-                if page.count_contains(label.get_window_extent().corners()) < 4:
-                    faults.append(f"{chart.name}: {label.text!r} is cut off")
-                if round(label.points, 6) < 8:
-                    faults.append(f"{chart.name}: {label.text!r} is too small")
-            faults += [
-                f"{chart.name}: {one.text!r} covers {other.text!r}"
-                for one, other in arrange.overlaps(labels)
-            ]
+        sheet, texts = laid_out(chart, View.of(preset))
+        faults += [f"{chart.name}: {fault}" for fault in (*faults_of(sheet, texts), *sheet.faults)]
+        assert min(text.get_fontsize() for text, _ in texts) >= 8, chart.name
     assert faults == []
 
 
-def test_on_a_phone_no_two_panels_stand_side_by_side(charts):
+def test_at_an_odd_size_a_figure_is_sound_or_says_what_it_lacks(charts):
+    sizes = [(3.3, 2.5, 9), (5.1, 3.7, 10), (9, 2.8, 8)]
+    for turn, chart in enumerate(charts):
+        width, height, font_size = sizes[turn % len(sizes)]
+        view = View.of(width=width, height=height, font_size=font_size)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "constrained_layout not applied")
+            sheet, texts = laid_out(chart, view)
+        assert sheet.faults or faults_of(sheet, texts) == [], (chart.name, width)
+
+
+def test_on_a_phone_only_small_panels_stand_side_by_side(charts):
     for chart in charts:
-        figure = for_phone(chart)
-        assert [trace.type for trace in figure.data] == [trace.type for trace in chart.figure.data]
-        starts = [axis.domain[0] for axis in figure.select_xaxes() if axis.domain]
-        assert chart.draw_narrow or all(start < 0.05 for start in starts), chart.name
-        room = figure.layout.height * ((figure.layout.legend.y or 1) - 1)
-        assert room < 80, f"{chart.name}: its legend floats {room:.0f} pixels above it"
+        figure = chart.phone_figure
+        assert len(figure.data) == len(chart.figure.data)
+        widths = [np.ptp(axis.domain) for axis in figure.select_xaxes()]
+        needed = [panel.width for panel in chart.panels]
+        assert all(share == 1 or width <= 165 for share, width in zip(widths, needed, strict=True))

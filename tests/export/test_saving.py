@@ -5,16 +5,15 @@ import pytest
 from PIL import Image, ImageSequence
 
 import pruning
-from pruning.charts.optimum import optimum_chart
-from pruning.charts.search import search_chart
+from pruning.charts.run.optimum import optimum_chart
+from pruning.charts.run.search import search_chart
 from pruning.export import images
+from pruning.export.drawing.unpainted import UnpaintedWarning
 from pruning.export.pacing import schedule
-from pruning.export.paint.arrange import overlaps
-from pruning.export.paint.canvas import Painting, painting
-from pruning.export.presets import PRESETS
 from pruning.export.subjects import subject_of
 from pruning.export.view import View
 from tests.export.reading import csv_rows, pdf_page, pdf_text, squeezed, svg_text
+from tests.export.sheets import faults_of, laid_out
 
 
 @pytest.fixture
@@ -68,7 +67,7 @@ def test_a_hidden_step_gives_nothing_away(experiment, saved):
     plain, hidden = (saved(result, "svg", step=2, hide_later=hide) for hide in (False, True))
     assert ("kept" in svg_text(plain), "kept" in svg_text(hidden)) == (True, False)
     chart = search_chart(result).without_spoilers(1).at(1)
-    curves = [trace for trace in chart.data if "never seen" in (trace.name or "")]
+    curves = [trace for trace in chart.figure.data if "never seen" in (trace.name or "")]
     assert max(len(trace.x) for trace in curves if trace.visible is not False) == 2
 
 
@@ -96,17 +95,39 @@ def test_a_gif_takes_a_range_of_steps(experiment, saved, tmp_path, monkeypatch):
 )
 def test_a_small_figure_has_the_panels_that_fit(experiment, width, height, panels):
     view = View.of(width=width, height=height)
-    with painting():
-        painted = Painting(subject_of(experiment.run()).chart(view), None, view.preset, True)
-        assert (len(painted.sheet.strips), overlaps(painted.labels())) == (panels, [])
+    sheet, texts = laid_out(subject_of(experiment.run()).chart(view), view)
+    assert (len(sheet.panels), faults_of(sheet, texts), sheet.faults) == (panels, [], [])
+
+
+@pytest.mark.parametrize("step", [None, 1, 12, 40])
+@pytest.mark.parametrize(("width", "height"), [(3.3, 2.5), (2.4, 1.9)])
+def test_the_data_keep_their_room_in_a_small_figure(experiment, width, height, step):
+    view = View.of(width=width, height=height, font_size=9, step=step)
+    sheet, texts = laid_out(view.chart_of(experiment.run()), view)
+    assert faults_of(sheet, texts) == []
+    assert sheet.faults == [] or width < 3
+    [ax], [label] = sheet.figure.axes, [box for text, box in texts if "kept" in text.get_text()]
+    tops = [ax.transData.transform(line.get_xydata())[:, 1].max(initial=0) for line in ax.lines]
+    assert max(tops) <= label.y0 + 1
+
+
+def test_a_figure_with_no_room_says_so(experiment, saved):
+    with pytest.warns(UnpaintedWarning, match="too little room for the title"):
+        saved(experiment.run(), "png", width=1.8, height=1, font_size=9)
+
+
+def test_a_paused_figure_gives_the_scores_of_its_step(experiment, saved):
+    result = experiment.run("FSFSD", size=1.0)
+    text, scores = svg_text(saved(result, "svg", step=3)), result.curves.iloc[2]
+    assert f"{scores['evaluation_accuracy']:.1%}{scores['test_accuracy']:.1%}" in text
+    assert ("40kept" in text, "kept:" in text, "Pruned" in text) == (True, False, False)
 
 
 def test_stacked_panels_line_up(experiment):
-    with painting():
-        painted = Painting(search_chart(experiment.run("FSFSD")), None, PRESETS["column"], False)
-    upper, lower = (strip.box for strip in painted.sheet.strips)
+    sheet, _ = laid_out(search_chart(experiment.run("FSFSD")), View.of("column"))
+    upper, lower = (ax.bbox for ax in sheet.figure.axes)
     np.testing.assert_allclose(upper.intervalx, lower.intervalx, atol=1)
-    assert lower.height < upper.height
+    assert lower.y1 < upper.y0
 
 
 def test_an_optimum_that_never_changes_has_no_tick_above_100_per_cent():

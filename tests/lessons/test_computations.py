@@ -97,7 +97,7 @@ def test_the_lattice_holds_every_subset_and_both_greedy_paths():
 
 def test_the_lattices_text_fits_its_tiles_in_a_papers_column():
     figure, column = lattice_chart(prepared("lattice")).figure, PRESETS["column"]
-    [texts] = [trace.text for trace in figure.data if trace.mode == "text"]
+    [texts] = [trace.text for trace in figure.data if trace.text]
     points_a_unit = 72 * column.inches / np.ptp(figure.layout.xaxis.range)
     for text, tile in zip(texts, figure.layout.shapes, strict=True):
         name, score = text.removeprefix("<b>").split("</b>")

@@ -12,7 +12,7 @@ from scipy.stats import tukey_hsd
 from sklearn import metrics
 
 import pruning
-from pruning.charts.search import search_chart
+from pruning.charts.run.search import search_chart
 from pruning.library import dataset_source
 from pruning.library.need import Need
 from pruning.methods.registry import METHODS, PAPER_VARIANTS, named_methods

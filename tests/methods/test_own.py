@@ -17,7 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import pruning
 from pruning import Greedy, InputError, Library, Ordering, Weighting
-from pruning.charts.search import search_chart
+from pruning.charts.run.search import search_chart
 from pruning.explain.contest import contest_of
 from pruning.explain.move import Move
 from pruning.fingerprint import fingerprint, is_complete

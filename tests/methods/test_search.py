@@ -6,7 +6,7 @@ import pytest
 
 import pruning
 from pruning import Greedy, InputError, Ordering
-from pruning.charts.search import search_chart
+from pruning.charts.run.search import search_chart
 from pruning.explain.contest import contest_of
 from pruning.explain.move import Move
 from pruning.methods.one_shot import Search

@@ -13,8 +13,7 @@ from plotly.offline import get_plotlyjs
 
 from pruning.charts import theme
 from pruning.charts.browser.scripts import joined
-from pruning.charts.chart import Chart
-from pruning.charts.narrow import for_phone
+from pruning.charts.chart import Chart, frame_of
 
 PLAYER_CSS = Path(__file__).with_name("player.css").read_text(encoding="utf-8")
 
@@ -54,16 +53,17 @@ def chart_id(chart: Chart) -> str:
 
 def playback(chart: Chart, step: int | None, for_a_phone: bool = False) -> str:
     """The argument of the player's `load`, as JSON that cannot close a script element."""
-    figure, animation = for_phone(chart) if for_a_phone else chart.figure, chart.animation
-    moving = {trace: ["x"] for trace in animation.growing} if animation else {}
-    for trace, changes in animation.changes.items() if animation else ():
-        moving.setdefault(trace, []).extend(changes)
-    finished = {
-        trace: {name: chart.figure.data[trace][name] for name in names}
-        for trace, names in moving.items()
+    figure, traces = (
+        chart.phone_figure if for_a_phone else chart.figure,
+        dict(enumerate(chart.traces)),
+    )
+    finished = {at: frame for at, trace in traces.items() if (frame := frame_of(trace, None))}
+    animation = chart.animation and vars(chart.animation) | {
+        "changes": {at: trace["steps"] for at, trace in traces.items() if "steps" in trace},
+        "clickable": [at for at, trace in traces.items() if trace.get("picks_step")],
     }
     drawing = {"id": chart_id(chart), "figure": figure.to_dict(), "config": theme.PLOTLY_CONFIG}
-    playing = {"animation": animation and vars(animation), "finished": finished, "step": step}
+    playing = {"animation": animation, "finished": finished, "step": step}
     return to_json_plotly(drawing | playing)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pruning.charts import theme
-from pruning.charts.parts import model_colours
+from pruning.charts.run.members import model_colours
 from pruning.experiment.result import Result
 from pruning.explain.move import model_name
 from pruning.explain.narration import counted

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from pruning.charts import heat, tradeoff
+from pruning.charts.comparison import heat, tradeoff
 from pruning.comparison import savings, sentences
 from pruning.comparison.comparison import Comparison, quantity_choice
 from pruning.comparison.listing import read_entry, settings_by_label, write_entry

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from pruning.charts.learning import reward_chart
+from pruning.charts.eprl.learning import reward_chart
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.explain.control import ControlledRun, Report

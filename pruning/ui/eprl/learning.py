@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from pruning.charts.episode import episode_chart
-from pruning.charts.learning import caption
+from pruning.charts.eprl.episode import episode_chart
+from pruning.charts.eprl.learning import caption
 from pruning.comparison.paired import LEVEL, mcnemar
 from pruning.data.wording import counted
 from pruning.experiment.result import Result

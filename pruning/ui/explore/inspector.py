@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from pruning.charts.candidates import candidates_chart
+from pruning.charts.run.candidates import candidates_chart
 from pruning.experiment.result import Result
 from pruning.explain import narration
 from pruning.explain.contest import Contest, contest_of, deciding_measure

@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pruning.charts import study as charts
-from pruning.charts.effect import effect_chart
-from pruning.charts.factors import factors_chart
-from pruning.charts.ranks import MOST_PAIRED, critical_difference_chart, pairs_chart
+from pruning.charts.comparison.ranks import MOST_PAIRED, critical_difference_chart, pairs_chart
+from pruning.charts.study import summary as charts
+from pruning.charts.study.effect import effect_chart
+from pruning.charts.study.factors import factors_chart
 from pruning.comparison.ranks import USUAL_ALPHA
 from pruning.export.journal import ranks_table
 from pruning.export.latex import as_latex

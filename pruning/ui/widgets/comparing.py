@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from pruning.charts.standings import gap_chart
+from pruning.charts.comparison.standings import gap_chart
 from pruning.comparison import limits, repeats, sentences
 from pruning.comparison.across_methods import Repeat
 from pruning.comparison.axes import Axis

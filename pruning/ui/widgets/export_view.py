@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pruning.charts.chart import SPOILER, Chart
+from pruning.charts.chart import Chart
 from pruning.export.presets import FONT_SIZE, HEIGHT, PRESETS, SCREEN, WIDTH
 from pruning.export.view import SECONDS, View
 from pruning.parameters import Number
@@ -44,18 +44,19 @@ def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
     st.caption(PRESETS[chosen["preset"]].help)
     words = "Without them, the settings are still kept in the file's properties."
     ask(st.checkbox, "heading", True, label="Title and settings above the picture", help=words)
-    if has_panels and len(chart.panels) > 1:
+    names = [panel.name for panel in chart.panels]
+    if has_panels:
         ask(
             st.pills,
             "panels",
-            list(chart.panels),
+            names,
             label="Panels",
             label_visibility="collapsed",
-            options=list(chart.panels),
+            options=names,
             format_func=str.capitalize,
             selection_mode="multi",
         )
-    has_spoilers = any(trace.meta == SPOILER for trace in chart.figure.data)
+    has_spoilers = any(trace.get("is_spoiler") for trace in chart.traces)
     if shown.step is not None and has_spoilers and not shown.hide_later:
         words = "Leaves out the later steps and the result, so that a class can predict them."
         ask(st.checkbox, "hide_later", False, label="Hide what comes after this step", help=words)
@@ -80,7 +81,7 @@ def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
     if chart.animation and (first or last):
         steps = len(chart.animation.labels)
         chosen["steps"] = min(first or 1, steps), min(last or steps, steps)
-    if len(chosen.get("panels", ())) in (0, len(chart.panels)):
+    if len(chosen.get("panels", ())) in (0, len(names)):
         chosen.pop("panels", None)
     chosen["title"] = chosen["title"].strip() or None
     return View.of(**shown.arguments() | chosen, pins=shown.pins)

@@ -16,7 +16,6 @@ from pruning.charts import theme
 from pruning.charts.browser import page
 from pruning.charts.browser.scripts import joined
 from pruning.charts.chart import Chart
-from pruning.charts.narrow import for_phone
 from pruning.export.view import View
 from pruning.parameters import Number
 from pruning.ui.shell import screen, url
@@ -62,7 +61,7 @@ def show_words(place: DeltaGenerator, key: str, now: str, by_step: Sequence[str]
 
 def plot(chart: Chart, key: str) -> None:
     """The figure alone, laid out for the visitor's screen."""
-    figure, key = for_phone(chart) if screen.is_narrow() else chart.figure, f"plot-{key}"
+    figure, key = chart.phone_figure if screen.is_narrow() else chart.figure, f"plot-{key}"
     st.plotly_chart(figure, theme=None, config=theme.PLOTLY_CONFIG, key=key, alt=chart.title)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pruning.charts.optimum import optimum_chart
+from pruning.charts.run.optimum import optimum_chart
 from pruning.experiment.result import Result
 from pruning.methods.exhaustive import OPT, best_of_each_size
 from pruning.search.limits import MOST_EXHAUSTIBLE

@@ -1,5 +1,5 @@
 import pruning
-from pruning.charts import tradeoff
+from pruning.charts.comparison import tradeoff
 from pruning.comparison import savings
 from pruning.progress import Progress
 

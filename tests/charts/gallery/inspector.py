@@ -1,8 +1,7 @@
-from pruning.charts.candidates import candidates_chart
-from pruning.charts.episode import episode_chart
-from pruning.charts.learning import reward_chart, weights_chart
-from pruning.charts.optimum import optimum_chart
-from pruning.charts.votes import votes_chart
+from pruning.charts.eprl.episode import episode_chart
+from pruning.charts.eprl.learning import reward_chart, weights_chart
+from pruning.charts.run.candidates import candidates_chart
+from pruning.charts.run.optimum import optimum_chart
 from pruning.experiment.experiment import Experiment
 from pruning.explain.contest import contest_of
 from pruning.explain.control import ControlledRun
@@ -16,7 +15,6 @@ def charts(experiment):
     report = ControlledRun(library.evaluation, 0, epsilon_decay=0.01).play(periods=2)
     return [
         candidates_chart(contest),
-        votes_chart(move, contest.ranked),
         reward_chart(report, {"Forward selection": result}, settings),
         weights_chart(report, library, settings),
         episode_chart(report.learned.best_episode, library, settings),

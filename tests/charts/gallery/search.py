@@ -1,6 +1,6 @@
-from pruning.charts.overlay import overlay_chart
 from pruning.charts.restyled import restyled_chart
-from pruning.charts.search import search_chart
+from pruning.charts.run.overlay import overlay_chart
+from pruning.charts.run.search import search_chart
 
 
 def charts(experiment):
@@ -9,5 +9,5 @@ def charts(experiment):
         search_chart(results[0]),
         search_chart(results[2], scale="linear"),
         overlay_chart(results, panels=["curves", "evaluation"]),
-        restyled_chart(results[1].plot().update_layout(font_family="serif"), ["curves"]),
+        restyled_chart(results[1].plot().update_layout(font_family="serif")).only(["curves"]),
     ]

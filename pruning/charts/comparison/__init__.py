@@ -1,0 +1,1 @@
+"""Charts of methods or values that are compared over seeds or datasets."""

@@ -1,0 +1,1 @@
+"""Charts of what the agent of EPRL does and learns."""

@@ -1,1 +1,0 @@
-"""Paints a Plotly figure with Matplotlib, so that static files need no browser."""
