@@ -12,6 +12,8 @@ from pruning.search.metrics import Metric
 
 # Scores closer than this are not stretched over a whole axis or colour scale.
 LEAST_SPAN = 0.05
+# For a vertical axis whose unit is as long as that of the horizontal one.
+SQUARE = {"scaleanchor": "x", "constrain": "domain", "constraintoward": "top"}
 
 
 def hidden_axis(low: float, high: float) -> dict[str, Any]:
@@ -28,9 +30,11 @@ def score_axis(
     step = round_step(high - low, 6, least=0.01)
     marks = (round(count * step, 9) for count in range(int(low // step), int(high // step) + 1))
     least, most = max(low, metric.bounds[0]), min(high, metric.bounds[1])
-    look = {"tickformat": ".0%" if metric.is_share else ".2f", "title": title}
-    look["hoverformat"] = ".1%" if metric.is_share else ".3f"
-    return {"range": [low, high], "tickvals": [m for m in marks if least <= m <= most], **look}
+    ticks = [mark for mark in marks if least <= mark <= most]
+    short, full = (".0%", ".1%") if metric.is_share else (".2f", ".3f")
+    texts = [format(tick, short).replace("-", "−") for tick in ticks]
+    look = {"tickformat": short, "hoverformat": full, "title": title}
+    return {"range": [low, high], "tickvals": ticks, "ticktext": texts, **look}
 
 
 def count_axis(most: float, title: str, padding: float = 0.02, least: float = 1) -> dict[str, Any]:

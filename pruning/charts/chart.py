@@ -73,6 +73,7 @@ class Chart:
     @cached_property
     def phone_figure(self) -> go.Figure:
         figure = plotly_figure(self.narrow or self.panels, PHONE, **self.layout)
+        figure.update_traces(textfont_size=11, selector=lambda trace: trace.text is not None)
         for trace in figure.select_traces({"type": "heatmap"}):
             if len(trace.z[0]) > 10:
                 trace.texttemplate = None  # A tap on a cell still gives its number.

@@ -77,6 +77,11 @@ def arrange(panels: Sequence[Panel], width: float, height: float = math.inf) -> 
     """Rows of stacks of panels: as many in a row as fit, or as the height demands."""
     stacks: Row = []
     for panel in panels:
+        if "scaleanchor" in panel.y:  # Its shape is fixed, so a narrow place makes it lower.
+            shape = (
+                np.ptp(panel.y["range"]) * panel.y.get("scaleratio", 1) / np.ptp(panel.x["range"])
+            )
+            panel = replace(panel, height=int(min(panel.height, shape * (width - panel.room_left))))
         if panel.is_below and stacks:
             upper = stacks[-1].pop()
             is_shared = upper.x == panel.x
@@ -152,10 +157,15 @@ def plotly_figure(panels: Sequence[Panel], width: int, **layout: Any) -> go.Figu
         traces += _add(
             panel, suffix, np.clip(domains, 0, 1).round(5), (share * paper, tall), layout
         )
-    listed = [trace for trace in traces if trace["showlegend"]]
+    named: dict[str, Trace] = {}
+    for trace in (each for each in traces if each["showlegend"]):  # Panels may share an entry.
+        trace["showlegend"] = named.setdefault(trace["name"], trace) is trace
+    listed = list(named.values())
     margin = {"l": max(8, min(lefts[0], 56), *(p.margins[0] for p in columns[0])), "b": foot + 2}
-    margin |= {"r": max(16, rights[-1]), "t": 34 if listed else 8}
-    usual = {"height": round(depth) + margin["t"] + margin["b"], "margin": margin}
+    margin |= {"r": max(22, rights[-1]), "t": 34 if listed else 8}
+    # A legend that wraps takes its room from the plot.
+    legend = _LINE * int(sum(_LETTER * len(trace["name"]) + 50 for trace in listed) / paper)
+    usual = {"height": round(depth) + margin["t"] + margin["b"] + legend, "margin": margin}
     figure = theme.figure(traces, **usual | {"showlegend": bool(listed)} | layout)
     if any(trace.get("x") == [None] and "legendgroup" not in trace for trace in listed):
         figure.layout.legend.update(itemclick=False, itemdoubleclick=False)  # Nothing to hide.
@@ -179,6 +189,7 @@ def _add(
     for axis, name, domain, anchor in zip((panel.x, panel.y), "xy", domains, (y, x), strict=True):
         title = wrapped(axis.get("title", "")) if name == "x" else axis.get("title", "")
         place = {"domain": domain.tolist(), "anchor": anchor, "title": {"text": title}}
+        place |= {"scaleanchor": x} if "scaleanchor" in axis else {}
         layout[f"{name}axis{suffix}"] = {**axis, **place}
     notes = [note | {"text": wrapped(note["text"])} for note in all_notes(panel)]
     layout["annotations"] += map(on_its_axes, notes)

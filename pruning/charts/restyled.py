@@ -48,7 +48,9 @@ def restyled_chart(figure: go.Figure) -> Chart:
 def _axis(layout: go.Layout, name: str) -> Trace:
     kind = f"{name[0]}axis"
     axis = layout.to_plotly_json().get(kind + name[1:], {})
-    usual = {k: v for k in _OF_A_TEMPLATE if (v := layout.template.layout[kind][k]) is not None}
+    usual = {
+        k: v for k in _OF_A_TEMPLATE if (v := layout.template.layout[kind][k]) not in (None, "")
+    }
     own = {k: v for k, v in axis.items() if k not in ("domain", "anchor")}
     return usual | own | {"title": axis.get("title", {}).get("text", "")}
 

@@ -44,6 +44,7 @@ _AXIS = {
     "gridcolor": GRID,
     "linecolor": OUTLINE,
     "zeroline": False,
+    "ticks": "",
     "ticklabelstandoff": 3,
     "automargin": True,
     "fixedrange": True,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -258,13 +259,15 @@ class Result:
 
         return pd.DataFrame(self.steps, copy=True)
 
-    def plot(self, scale: str = "log") -> go.Figure:
+    def plot(self, scale: str = "log", panels: str | Collection[str] | None = None) -> go.Figure:
         """The animated figure: both curves, and the mix of the selected models.
 
         Parameters
         ----------
         scale : {"log", "linear"}
             That of the horizontal axis.
+        panels : list of str, optional
+            Which parts to draw, as for `save`.
 
         Returns
         -------
@@ -276,9 +279,9 @@ class Result:
         >>> pruning.Experiment("iris", models=20).run("FSFSD").plot().layout.xaxis.type
         'log'
         """
-        from pruning.charts.run.search import search_chart
+        from pruning.charts.run.search import USUAL_PANELS, check_panels, search_chart
 
-        return search_chart(self, scale).playable()
+        return search_chart(self, scale, check_panels(panels) or USUAL_PANELS).playable()
 
     def to_estimator(self, progress: Progress | None = None) -> Pipeline:
         """The chosen models, fitted, as one estimator from raw rows to the original labels.

@@ -62,6 +62,7 @@ class Display:
         without = [*listed(self.without), *(["test"] if self.hides_test(result) else [])]
         return View(
             0 if starts_hidden else self.position,
+            panels=("models", "votes") if self.view == "models" else None,
             scale=self.scale,
             hide_later=self.is_hidden,
             pins=tuple(pinned),

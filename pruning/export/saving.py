@@ -65,8 +65,9 @@ def save(
     title : str, optional
         In place of a picture's title or a table's caption. With "" a picture has no heading.
     panels : list of str, optional
-        Which parts to draw. A Result has "curves" and "families"; by default both, if the size
-        has room. A list of them has "curves" and "evaluation", and a blend "weights" and "scores".
+        Which parts to draw. A Result has "curves" and "families", by default both if the size has
+        room; "models" and "votes"; and "kappa_error", "diversity" and "margins". A list of Results
+        has "curves" and "evaluation", and a blend "weights" and "scores".
         Of ranks, a repeat or a sweep, name one chart, as for its `plot`.
     hide_later : bool, default=False
         Show nothing of what comes after the step, so that a class can predict it.

@@ -45,7 +45,7 @@ def to_matplotlib(
         Where to draw: one for each panel, or one that is divided among them. What is already
         there, or on a shared axis, stays in view. By default, a new figure.
     panels : list of str, optional
-        Which parts to draw, as for `save`. A Result has "curves" and "families".
+        Which parts to draw, as for `save`.
     scale : {"log", "linear"}
         The horizontal axis of a search.
 

@@ -1,12 +1,12 @@
 """How a thing is shown in a file."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pruning.charts.chart import Chart
 from pruning.charts.run.axes import SCALE
-from pruning.charts.run.search import LEGEND, PANELS, search_chart
+from pruning.charts.run.search import LEGEND, USUAL_PANELS, check_panels, search_chart
 from pruning.errors import InputError, check_type, unknown
 from pruning.experiment.result import Result
 from pruning.export.presets import SCREEN, Preset, find_preset
@@ -95,7 +95,7 @@ class View:
 
     def chart_of(self, result: Result) -> Chart:
         """With the panels asked for, or else as many as there is room for."""
-        panels = self.panels or (PANELS if self.preset.holds_two_panels else PANELS[:1])
+        panels = self.panels or (USUAL_PANELS if self.preset.holds_two_panels else USUAL_PANELS[:1])
         return search_chart(result, self.scale, panels, self.pins, self.without, self.hide_later)
 
     def applied(self, chart: Chart) -> Chart:
@@ -110,17 +110,6 @@ def check_without(names: Any) -> tuple[str, ...]:
     for name in names:
         if name not in LEGEND:
             raise unknown("curve", name, LEGEND)
-    return names
-
-
-def check_panels(panels: Any) -> tuple[str, ...] | None:
-    if panels is None:
-        return None
-    names = (
-        tuple(panels) if isinstance(panels, Iterable) and not isinstance(panels, str) else (panels,)
-    )
-    if not (names and all(isinstance(name, str) for name in names)):
-        raise InputError(f'panels cannot be {panels!r:.60}. Give names, such as ["curves"].')
     return names
 
 

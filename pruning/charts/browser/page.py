@@ -59,7 +59,11 @@ def playback(chart: Chart, step: int | None, for_a_phone: bool = False) -> str:
     )
     finished = {at: frame for at, trace in traces.items() if (frame := frame_of(trace, None))}
     animation = chart.animation and vars(chart.animation) | {
-        "changes": {at: trace["steps"] for at, trace in traces.items() if "steps" in trace},
+        "changes": {
+            at: {name: list(values) for name, values in trace["steps"].items()}
+            for at, trace in traces.items()
+            if "steps" in trace
+        },
         "clickable": [at for at, trace in traces.items() if trace.get("picks_step")],
     }
     drawing = {"id": chart_id(chart), "figure": figure.to_dict(), "config": theme.PLOTLY_CONFIG}

@@ -160,6 +160,8 @@ def _each_alone(lineup: Lineup, rows: str, shown: list[str]) -> list[Trace]:
         size = 10 if len(ranks) <= 60 else 7
         traces.append(dots(ranks, lineup.test.values, lineup.colours, size, hover=list(hover)))
         traces[-1]["marker"]["opacity"] = np.where(is_kept, 1, 0.28).tolist()
-        traces.append(key("Test, kept", theme.EVALUATION, "circle"))
-        traces += [] if is_kept.all() else [key("Test, left out", theme.GRID, "circle")]
+        colour = lineup.colours[is_kept.argmax()]  # That of the first dot which it stands for.
+        traces.append(key("Test, kept", colour, "circle"))
+        if not is_kept.all():
+            traces.append(key("Test, left out", theme.faded(colour, 0.28), "circle"))
     return traces

@@ -11,8 +11,6 @@ from pruning.explain.move import model_name
 from pruning.explain.narration import counted
 from pruning.search.metrics import ACCURACY, Metric
 
-_ROWS = {"S": "selection set", "T": "training set", "C": "folds"}
-
 
 @dataclass(frozen=True)
 class Curve:
@@ -129,7 +127,7 @@ def record_of(result: Result) -> SearchRecord:
         groups=_groups(result),
         chance=_chance(result) if has_steps and selection.axis == "size" else None,
         lineup=None if has_steps else _lineup(result),
-        rows=_ROWS[settings.need.evaluation_set],
+        rows=settings.need.rows,
         ceiling=_curve(metric, np.array([best])) if best else None,
     )
 

@@ -1,7 +1,8 @@
 """The main figure: the scores along a search, beside the families of the models selected."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle
+from typing import Any
 
 from pruning.charts import theme
 from pruning.charts.axes import hidden_axis
@@ -10,13 +11,25 @@ from pruning.charts.grid import Panel
 from pruning.charts.marks import bars, moving, words
 from pruning.charts.run.axes import OUTCOME, SCALE, SHARES_TITLE
 from pruning.charts.run.curves import curves_panel
+from pruning.charts.run.diversity import diversity_panels, kappa_error_panels, margin_panels
 from pruning.charts.run.pins import Pin
 from pruning.charts.run.record import SearchRecord, record_of
-from pruning.errors import unknown
+from pruning.charts.run.votes import vote_panels
+from pruning.charts.run.wall import wall_panels
+from pruning.errors import InputError, unknown
 from pruning.experiment.result import Result
 from pruning.explain.narration import counted
 
-PANELS = ("curves", "families")
+USUAL_PANELS = ("curves", "families")
+# Each of the others has a table of its own.
+_OTHERS = {
+    "models": wall_panels,
+    "votes": vote_panels,
+    "kappa_error": kappa_error_panels,
+    "diversity": diversity_panels,
+    "margins": margin_panels,
+}
+PANELS = tuple(dict.fromkeys(["models", "votes", *USUAL_PANELS, *_OTHERS]))
 # The entries of the legend that can be switched off.
 LEGEND = ("evaluation", "test", "chance")
 
@@ -24,37 +37,61 @@ LEGEND = ("evaluation", "test", "chance")
 def search_chart(
     result: Result,
     scale: str = SCALE.default,
-    panels: Collection[str] = PANELS,
+    panels: Collection[str] = USUAL_PANELS,
     pins: Sequence[Result] = (),
     without: Collection[str] = (),
     hide_later: bool = False,
 ) -> Chart:
-    """Evaluation and test scores at each step, and each family's share of the ensemble."""
+    """The panels that are named, which all follow the search as it plays."""
     record = record_of(result)
     pinned = [
         Pin.of(pin, result, colour, "test" not in without)
         for pin, colour in zip(pins, cycle(theme.PINS))
     ]
-    makers = {
-        "curves": lambda: curves_panel(record, SCALE.check(scale), pinned, without, hide_later),
-        "families": lambda: _families_panel(record),
-    }
-    for name in panels or [""]:
-        if name not in makers:
-            raise unknown("panel", name, makers)
+    drawn, tables = list[Panel](), list[Any]()
+    for name in sorted(set(check_names(panels)), key=PANELS.index):
+        if name == "curves":
+            drawn.append(curves_panel(record, SCALE.check(scale), pinned, without, hide_later))
+        elif name == "families":
+            drawn.append(_families_panel(record))
+        else:
+            own, numbers = _OTHERS[name](result)
+            drawn, tables = drawn + own, [*tables, numbers]
     counts = dict(zip(record.groups.names, zip(*record.groups.counts, strict=True), strict=True))
     steps = {k: column for k, column in result.steps.items() if k.split("_")[0] not in without}
     table = with_columns(steps, counts, "family")
+    table = with_columns(table, {p.name: p.scores_along(record, hide_later) for p in pinned}, "pin")
+    # A panel's own table is of the result, which `hide_later` must not give away.
+    has_steps = hide_later or not set(panels).isdisjoint(USUAL_PANELS)
     outcome = OUTCOME.format(counted(record.pruned.size, "model"))
     return Chart(
         record.name,
         record.title,
         record.caption,
-        [make() for name, make in makers.items() if name in panels],
-        with_columns(table, {p.name: p.scores_along(record, hide_later) for p in pinned}, "pin"),
+        drawn,
+        table if has_steps else tables[0],
         None if record.lineup else Animation(record.moves, outcome, record.chosen),
-        {"hovermode": "closest" if record.lineup else "x unified"},
+        {"hovermode": "closest" if record.lineup or tables else "x unified"},
     )
+
+
+def check_panels(panels: Any) -> tuple[str, ...] | None:
+    if panels is None:
+        return None
+    names = (
+        tuple(panels) if isinstance(panels, Iterable) and not isinstance(panels, str) else (panels,)
+    )
+    if not (names and all(isinstance(name, str) for name in names)):
+        raise InputError(f'panels cannot be {panels!r:.60}. Give names, such as ["curves"].')
+    return names
+
+
+def check_names(panels: Collection[str]) -> Collection[str]:
+    """The names, if each is that of one of a Result's panels."""
+    for name in panels or [""]:
+        if name not in PANELS:
+            raise unknown("panel", name, PANELS)
+    return panels
 
 
 def _families_panel(record: SearchRecord) -> Panel:

@@ -42,7 +42,7 @@ def factors_chart(tables: Tables, quantity: str) -> Chart:
         traces, names = _bars(series, colours)
         traces += [] if panels else list(map(key, colours, colours.values()))
         heading = " and ".join(FACTORS[factor] for factor in factors).capitalize()
-        width = 290 if len(panels) % 3 else 170
+        width = 290 if len(panels) % 3 else 200
         panels.append(
             Panel(heading, traces, column_axis(names), y, f"<b>{heading}</b>", width, 150)
         )

@@ -36,7 +36,7 @@ def rank_against_size_chart(tables: Tables) -> Chart:
         ],
         count_axis(points[0].max(), "Mean number of models kept (log scale)", 0.1, points[0].min()),
         {"title": _RANK, "range": padded(points[1], 0.08)[::-1]},
-        height=max(340, 26 * len(names)),
+        height=max(340, 20 * len(names)),
     )
     table = means.to_dict("list")
     return Chart("rank-against-size", "Rank against size", tables.describe(), [panel], table)

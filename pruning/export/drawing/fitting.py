@@ -55,6 +55,7 @@ class Fitter(Artist):
     def wrap(self) -> list[object]:
         """Fit the text that takes room from the axes, and return what decides how much."""
         ax, to_points, shape = self._ax, 72 / self._ax.figure.dpi, list[object]()
+        ax.apply_aspect()
         left, right = self._sides()
         room = {ax.xaxis.label: ax.bbox.width + 2 * min(ax.bbox.x0 - left, right - ax.bbox.x1)}
         room[ax.yaxis.label] = ax.bbox.height + 2 * self._pen.font_size() / to_points

@@ -59,6 +59,8 @@ def draw_panel(ax: Axes, panel: Panel, layout: Any, pen: Pen, alone: bool) -> Dr
     if colour(fill := layout.get("plot_bgcolor", "transparent"))[3]:
         ax.set_facecolor(colour(fill))
     artists = [traces.draw_trace(ax, trace, pen) for trace in panel.traces]
+    if "scaleanchor" in panel.y:
+        ax.set_aspect(panel.y.get("scaleratio", 1), anchor="N")
     ax.autoscale_view()
     for letter, spec in specs.items():
         ticks.set_limits(ax, letter, spec, kept.get(letter))
@@ -72,10 +74,10 @@ def draw_panel(ax: Axes, panel: Panel, layout: Any, pen: Pen, alone: bool) -> Dr
 
 def legend_handles(drawn: Sequence[DrawnPanel], layout: Any) -> list[Artist]:
     """In the legend's order. They are labelled, so that a legend can be made afresh."""
-    listed = []
+    listed: dict[str, tuple[int, Artist]] = {}
     for each in drawn if layout.get("showlegend", True) else ():
         for trace, artists in zip(each.panel.traces, each.artists, strict=True):
-            if artists and is_listed(trace) and "name" in trace:
+            if artists and is_listed(trace) and trace.get("name", "") not in ("", *listed):
                 artists[0].set_label(unmarked(trace["name"]))
-                listed.append((trace.get("legendrank", 1000), artists[0]))
-    return [handle for _, handle in sorted(listed, key=lambda entry: entry[0])]
+                listed[trace["name"]] = trace.get("legendrank", 1000), artists[0]
+    return [handle for _, handle in sorted(listed.values(), key=lambda entry: entry[0])]

@@ -127,7 +127,7 @@ class Sheet:
     @property
     def plot_share(self) -> float:
         """How much of the height the axes take."""
-        spans = sorted(tuple(each.ax.get_position().intervaly) for each in self.panels)
+        spans = sorted(tuple(each.ax.get_position(original=True).intervaly) for each in self.panels)
         covered = reached = 0.0
         for low, high in spans:
             covered, reached = covered + max(0, high - max(low, reached)), max(reached, high)

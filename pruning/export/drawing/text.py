@@ -50,12 +50,13 @@ class Note(Annotation):
         share = {"left": 0, "center": 0.5, "right": 1}[self.get_horizontalalignment()]
         for row, line in enumerate(lines, start=1):
             runs: list[tuple[str, FontProperties, Any]] = []
-            for weight, letters in groupby(f"{line} ", lambda _: next(weights)):
+            for weight, letters in groupby(line, lambda _: next(weights)):
                 font = self.get_fontproperties().copy()
                 font.set_weight("bold" if weight else "normal")
                 words = "".join(letters)
                 width = width_of(f"|{words}|", font) - width_of("||", font)  # With its spaces.
                 runs.append((words, font, renderer.points_to_pixels(width)))
+            next(weights)  # That of the line's break.
             x = box.x0 + share * (box.width - sum(width for *_, width in runs))
             for words, font, width in runs:
                 y = box.y1 - row * box.height / len(lines)

@@ -25,7 +25,6 @@ _HATCHES = ("", "/////", "", "\\" * 5, "xxxx", "....", "-----", "|||||")
 # Plotly piles traces by their type first, and by their order within it.
 _LAYERS = {"heatmap": 1.6, "bar": 2, "scatter": 3, "scattergl": 3}
 _FEW_POINTS = 20  # Plotly marks the points of a line that has fewer.
-# More cells than this go into a PDF or an SVG as one picture, which keeps the file small.
 _MOST_DRAWN_CELLS = 2500
 
 
@@ -138,11 +137,12 @@ def _scatter(ax: Axes, trace: Trace, pen: Pen) -> Iterator[Artist]:
         )
         # Beside a mark, a text is among the lines, and hides those that cross it.
         halo = {"facecolor": ax.get_facecolor(), "alpha": 0.75, "linewidth": 0, "pad": 0.5}
+        is_among_lines = has_marks or role == "chooses"
         sides = _each(trace.get("textposition", "middle center"), len(x))
         for at, (text, font) in enumerate(_texts(trace, x, y, pen)):
             if text and np.isfinite(x[at] + y[at]):
                 place = beside(sides[at], pen.points(gap)) | {
-                    "bbox": halo if has_marks or role == "chooses" else None
+                    "bbox": halo if is_among_lines and sides[at] != "middle center" else None
                 }
                 yield _add(ax, Note(text, (x[at], y[at]), role, **font, **place))
 
@@ -227,12 +227,15 @@ def _heatmap(ax: Axes, trace: Trace, pen: Pen) -> Iterator[Artist]:
     x, y = _edges(trace, "x", z.shape[1]), _edges(trace, "y", z.shape[0])
     shades = colour_map(trace, z, "z")
     look: dict[str, Any] = {"cmap": shades.cmap, "norm": shades.norm}
-    if trace.get("zsmooth"):
+    # Many even cells are one picture, which is quick to draw and keeps a PDF or an SVG small.
+    is_even = np.ptp(np.diff(x)) + np.ptp(np.diff(y)) < 1e-6
+    if trace.get("zsmooth") or (is_even and z.size > _MOST_DRAWN_CELLS):
         # Values are blended before they are coloured, as in Plotly, so a jump stays sharp.
-        look |= {"interpolation": "bilinear", "interpolation_stage": "data", "origin": "lower"}
-        yield ax.imshow(z, extent=(x[0], x[-1], y[0], y[-1]), aspect=ax.get_aspect(), **look)
+        look |= {"interpolation": "bilinear" if trace.get("zsmooth") else "nearest"}
+        look |= {"interpolation_stage": "data", "origin": "lower", "aspect": ax.get_aspect()}
+        yield ax.imshow(z, extent=(x[0], x[-1], y[0], y[-1]), **look)
     else:
-        yield ax.pcolormesh(x, y, z, rasterized=z.size > _MOST_DRAWN_CELLS, **look)
+        yield ax.pcolormesh(x, y, z, **look)
     for name, ends in [
         ("xgap", [[(edge, y[0]), (edge, y[-1])] for edge in x]),
         ("ygap", [[(x[0], edge), (x[-1], edge)] for edge in y]),

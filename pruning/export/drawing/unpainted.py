@@ -16,7 +16,7 @@ _KNOWN = re.compile(
     r"|insidetextanchor|[cz](min|mid|max)|zsmooth|colorscale|(reverse|show)scale|array(minus)?"
     r"|range(mode)?|autorange|n?ticks|tick(vals|text|format|angle|prefix|suffix)|autotickangles"
     r"|show(grid|line|ticklabels|legend)|(grid|line|zeroline)color|zeroline|mirror|legend\w+"
-    r"|cliponaxis|.*hover.*|customdata|meta|uid|standoff|automargin|fixedrange|"
+    r"|cliponaxis|scale(anchor|ratio)|constrain\w*|.*hover.*|customdata|meta|uid|standoff|automargin|fixedrange|"
     + "|".join(OWN_KEYS)
 )
 _VALUES: dict[str, Any] = {

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pruning.charts.chart import Chart
+from pruning.charts.run.search import PANELS, USUAL_PANELS
 from pruning.export.presets import FONT_SIZE, HEIGHT, PRESETS, SCREEN, WIDTH
 from pruning.export.view import SECONDS, View
 from pruning.parameters import Number
@@ -44,18 +45,13 @@ def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
     st.caption(PRESETS[chosen["preset"]].help)
     words = "Without them, the settings are still kept in the file's properties."
     ask(st.checkbox, "heading", True, label="Title and settings above the picture", help=words)
-    names = [panel.name for panel in chart.panels]
+    usual = list(shown.panels or USUAL_PANELS)
     if has_panels:
-        ask(
-            st.pills,
-            "panels",
-            names,
-            label="Panels",
-            label_visibility="collapsed",
-            options=names,
-            format_func=str.capitalize,
-            selection_mode="multi",
-        )
+        look = {"label": "Panels", "format_func": lambda name: name.replace("_", "–").capitalize()}
+        # A choice that was made for the curves does not follow the screen to the models.
+        ask(st.pills, f"panels-{usual[0]}", usual, options=PANELS, selection_mode="multi", **look)
+        if (panels := chosen.pop(f"panels-{usual[0]}")) and set(panels) != set(usual):
+            chosen["panels"] = panels
     has_spoilers = any(trace.get("is_spoiler") for trace in chart.traces)
     if shown.step is not None and has_spoilers and not shown.hide_later:
         words = "Leaves out the later steps and the result, so that a class can predict them."
@@ -81,7 +77,5 @@ def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
     if chart.animation and (first or last):
         steps = len(chart.animation.labels)
         chosen["steps"] = min(first or 1, steps), min(last or steps, steps)
-    if len(chosen.get("panels", ())) in (0, len(names)):
-        chosen.pop("panels", None)
     chosen["title"] = chosen["title"].strip() or None
     return View.of(**shown.arguments() | chosen, pins=shown.pins)
