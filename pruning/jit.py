@@ -18,7 +18,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _jit: Callable[..., Any] = partial(numba.njit, nogil=True, error_model="numpy")
 
 
-def kernel(function: Function) -> Function:
+def summing_kernel(function: Function) -> Function:
+    """Compile a kernel whose sums may be taken in any order, and so by vector instructions."""
+    return kernel(function, fastmath={"reassoc"})
+
+
+def kernel(function: Function, **options: Any) -> Function:
     """Compile `function` to run without the GIL, so that plain threads can share the cores.
 
     `parallel=True` is never used: under Numba's fallback threading layer, two browser tabs
@@ -29,9 +34,9 @@ def kernel(function: Function) -> Function:
     name, edition = function.__qualname__, _edition(function.__module__)
     function.__qualname__ = f"{name}__{edition}"
     try:
-        cached = _jit(function, cache=True)
+        cached = _jit(function, cache=True, **options)
     except RuntimeError:  # Numba found no writable folder for its cache.
-        return _jit(function)
+        return _jit(function, **options)
     if cached is function:  # NUMBA_DISABLE_JIT is set.
         return function
     cached.compile = _Compiler(cached, f"{Path(function.__code__.co_filename).stem}.{name}__")

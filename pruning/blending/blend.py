@@ -10,9 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pruning.blending import honesty, inputs
-from pruning.blending.rows import Rows, deal_folds, take
-from pruning.blending.selection import STEPS, make_objective, select
+from pruning.blending import diagnostics, inputs
 from pruning.data.predictions import Predictions, by_class, lone_class
 from pruning.data.reading.limits import check_predictions
 from pruning.data.reading.predictions.votes import as_probabilities
@@ -20,8 +18,9 @@ from pruning.data.wording import counted
 from pruning.errors import InputError
 from pruning.progress import Progress
 from pruning.search.metrics import METRICS, Metric
+from pruning.search.metrics.candidates import Candidates
 from pruning.search.predictions import check_weights
-from pruning.search.voting import Vote
+from pruning.search.revisions import grow
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -29,6 +28,9 @@ if TYPE_CHECKING:
     from pruning.charts.chart import Chart
 
 DEFAULT_METRIC = "roc_auc"
+STEPS = 100
+_FOLDS, _MOST_FOLDS = 5, 10
+_LEAST_GAIN = 1e-9  # A smaller one is no reason for another member.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -142,7 +144,7 @@ class Blend:
 
     def write(self, score: float) -> str:
         """A score of this metric, as text."""
-        return honesty.write_score(self._metric, score)
+        return diagnostics.write_score(self._metric, score)
 
     def __repr__(self) -> str:
         summary = f"<Blend of {len(self.members)} of {len(self._models)} models. {self.verdict}>"
@@ -190,42 +192,45 @@ def blend(
     """
     chosen, progress = METRICS.find(metric), progress or Progress()
     data, names = inputs.read_labelled(predictions, y, progress)
-    outputs, rows = _prepare(data, sample_weight)
-    objective, folds = make_objective(outputs, rows, chosen), range(rows.folds)
-    progress.begin("Blending", (rows.folds + 1) * STEPS)
-    final = select(objective, folds, progress)
-    by_fold = [select(objective, [f for f in folds if f != fold], progress) for fold in folds]
-    del objective
+    outputs, used, fold_of, weights = _prepare(data, sample_weight)
+    folds = [used[fold_of == fold] for fold in range(fold_of.max() + 1)]
+    progress.begin("Blending", (len(folds) + 1) * STEPS)
 
-    def score(shares: np.ndarray, where: np.ndarray | slice = slice(None)) -> float:
-        weights = None if rows.weights is None else rows.weights[where]
-        return _score(chosen, shares[where], rows.truth[where], weights)
+    def select(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return _select(chosen.candidates(chosen, outputs, rows, data.codes, weights), progress)
 
-    best = int((chosen.sign * final.alone).argmax())
-    single = _mix(outputs[best : best + 1], np.ones(1), rows.order)
-    held_out, gains = np.empty_like(single), np.empty(rows.folds)
-    for fold, picks in enumerate(by_fold):
-        own = take(np.arange(len(single)), rows.spans([fold]))
-        held_out[own] = _mix(outputs, picks.weights, rows.order[own])
-        gains[fold] = chosen.sign * (score(held_out, own) - score(single, own))
+    def score(mean: np.ndarray, rows: np.ndarray = used) -> float:
+        return chosen.of_mean(
+            mean[rows], data.codes[rows], weights if weights is None else weights[rows]
+        )
+
+    final, each_alone = select(used)
+    best = int((chosen.sign * each_alone).argmax())
+    mixed, single = _mix(outputs, final), _mix([outputs[best]], np.ones(1))
+    held_out = np.empty_like(single)
+    for fold, own in enumerate(folds):
+        held_out[own] = _mix(outputs, select(used[fold_of != fold])[0], own)
+    gains = chosen.sign * np.array([score(held_out, own) - score(single, own) for own in folds])
     honest, alone = score(held_out), score(single)
-    average = score(_mix(outputs, np.full(len(outputs), 1 / len(outputs)))[rows.order])
-    warnings = honesty.leak_notes(outputs, data.models, rows)
-    notes = _test_notes(data, _mix(outputs, final.weights), chosen) if data.split else []
+    average = score(_mix(outputs, np.full(len(outputs), 1 / len(outputs))))
+    warnings = diagnostics.leak_notes(outputs, data, used)
+    notes = chosen.class_notes(data.classes.tolist())
+    if data.is_test is not None:
+        tested = diagnostics.write_score(chosen, score(mixed, np.flatnonzero(data.is_test)))
+        count = counted(int(data.is_test.sum()), "row")
+        notes.insert(0, f"The {count} marked for testing chose nothing, and score {tested}.")
     return Blend(
         chosen.name,
-        score(_mix(outputs, final.weights)[rows.order]),
+        score(mixed),
         honest,
         names[best],
         alone,
         average,
-        honesty.verdict(chosen, honest, alone, average, data.models[best], gains),
+        diagnostics.verdict(chosen, honest, alone, average, data.models[best], gains),
         tuple(warnings),
         (*warnings, *notes, *data.notes),
         data,
-        pd.DataFrame(
-            {"weight": final.weights, chosen.name: final.alone}, pd.Index(names, name="model")
-        ),
+        pd.DataFrame({"weight": final, chosen.name: each_alone}, pd.Index(names, name="model")),
         chosen,
         inputs.has_models_as_columns(predictions, len(names)),
     )
@@ -233,7 +238,9 @@ def blend(
 
 def _prepare(
     data: Predictions, sample_weight: ArrayLike | None
-) -> tuple[Sequence[np.ndarray], Rows]:
+) -> tuple[Sequence[np.ndarray], np.ndarray, np.ndarray, np.ndarray | None]:
+    """Find the outputs, the rows that count in the order of their classes, their folds, and the
+    weights of all rows."""
     classes = len(data.classes)
     check_predictions(len(data.codes), len(data.models) * (1 if classes == 2 else classes))
     outputs = data.outputs or [as_probabilities(votes, classes) for votes in data.votes]
@@ -244,9 +251,37 @@ def _prepare(
     used = np.flatnonzero(counts if weights is None else counts & (weights > 0))
     if np.count_nonzero(np.bincount(data.codes[used])) < 2:
         raise InputError("The rows that count are all of one class. Give some of another a weight.")
-    has_folds = data.folds is not None and np.ptp(data.folds[used]) > 0
-    folds = data.folds[used] if has_folds else deal_folds(used, data.codes, outputs)  # type: ignore[index]
-    return outputs, Rows.of(used, data.codes, folds, weights, classes)
+    used = used[data.codes[used].argsort(kind="stable")]
+    if data.folds is not None and np.ptp(data.folds[used]):
+        return (
+            outputs,
+            used,
+            np.unique(data.folds[used], return_inverse=True)[1] % _MOST_FOLDS,
+            weights,
+        )
+    return outputs, used, _deal_folds(data.codes, outputs, used), weights
+
+
+def _deal_folds(truth: np.ndarray, outputs: Sequence[np.ndarray], used: np.ndarray) -> np.ndarray:
+    """Give each fold its share of every class, whatever order the rows came in."""
+    rows, folds = np.sort(used), np.empty(len(truth), dtype=np.int8)
+    rows = rows[np.sum([output[rows, 0] for output in outputs[:4]], axis=0).argsort()]
+    rows = np.random.default_rng(0).permutation(rows)
+    folds[rows[truth[rows].argsort(kind="stable")]] = np.arange(len(rows)) % _FOLDS
+    return folds[used]
+
+
+def _select(candidates: Candidates, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Find each model's share of the picks up to the best step, and its score alone."""
+    sign, best = candidates.metric.sign, -np.inf
+    for model, utilities in grow(
+        lambda: sign * candidates.scores(), candidates.add, STEPS, progress
+    ):
+        if candidates.counts.sum() == 1:
+            alone = sign * utilities
+        if utilities[model] > best + _LEAST_GAIN:
+            weights, best = candidates.counts / candidates.counts.sum(), utilities[model]
+    return weights, alone
 
 
 def _mix(
@@ -258,18 +293,3 @@ def _mix(
         if weight:
             total += weight * (output[rows, 1:] if output.shape[1] == 2 else output[rows])
     return total.clip(0, 1)
-
-
-def _score(
-    metric: Metric, shares: np.ndarray, truth: np.ndarray, weights: np.ndarray | None
-) -> float:
-    shares = by_class(shares)
-    answers = shares if metric.needs_probabilities else Vote(soft=True).decide(shares)
-    return float(metric.score(answers, truth, weights))
-
-
-def _test_notes(data: Predictions, shares: np.ndarray, metric: Metric) -> list[str]:
-    rows = np.flatnonzero(data.is_test)  # type: ignore[arg-type]
-    weights = None if data.weights is None else data.weights[rows]
-    score = honesty.write_score(metric, _score(metric, shares[rows], data.codes[rows], weights))
-    return [f"The {counted(len(rows), 'row')} marked for testing chose nothing, and score {score}."]

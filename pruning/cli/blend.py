@@ -42,12 +42,15 @@ def blend(
     """Find weights for your models' out-of-fold predictions, and blend their test predictions."""
     from pruning.blending.blend import blend as find_weights  # Late: these are slow to import.
     from pruning.data.reading import read_predictions
+    from pruning.data.reading.predictions.files import list_files
 
     chosen = METRICS.find(metric)
     ending = output and check_path(output, [*files, *(test or []), *filter(None, [truth])], ENDINGS)
+    # An earlier run may have left its submission in the folder.
+    stale = output.resolve() if output and output.stem.lower() in ("submission", "sub") else None
     with progress_bar() as progress:
         data = read_predictions(
-            files,
+            [file for file in list_files(files) if file.resolve() != stale],
             target,
             truth=truth,
             test=test or None,

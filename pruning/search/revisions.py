@@ -1,13 +1,14 @@
-"""Searches whose ensembles are not nested sets: backfitting, and selection with replacement."""
+"""Caruana's selection with replacement, and backfitting: searches that revise their sets."""
 
 import math
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from pruning.progress import Progress
 from pruning.search.predictions import PredictionMatrix
-from pruning.search.scorer import Scorer, exceeds
+from pruning.search.scorer import Scorer, exceeds, preferred
 from pruning.search.trial import Ensemble
 from pruning.search.voting import Vote
 
@@ -95,12 +96,34 @@ def with_replacement(
 def _picks(
     ensemble: Ensemble, scorer: Scorer, pool: np.ndarray, steps: int, start: int, progress: Progress
 ) -> list[int]:
-    picks: list[int] = []
-    while len(picks) < start:  # The best models by their own scores.
-        picks.append(scorer.best_move(ensemble, np.setdiff1d(pool, picks), 1)[0])
+    def utilities() -> np.ndarray:
+        return scorer.sign * scorer.scores(ensemble, pool, 1)
+
+    def add(place: int) -> None:
+        ensemble.move(pool[place], 1)
+
+    merits = ensemble.predictions.hits[pool]
+    return [pool[place] for place, _ in grow(utilities, add, steps, progress, merits, start)]
+
+
+def grow(
+    utilities_now: Callable[[], np.ndarray],
+    add: Callable[[int], None],
+    steps: int,
+    progress: Progress,
+    merits: np.ndarray | None = None,
+    start: int = 1,
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Add the best candidate at each step, and yield it with every candidate's utility.
+
+    The first `start` are the best alone, each once. Unless there are `merits` to settle ties, the
+    utilities alone do.
+    """
+    alone = utilities_now()
+    counts, merits = np.zeros(len(alone), int), alone.round(12) if merits is None else merits
     for step in range(steps):
-        if step >= start:
-            picks.append(scorer.best_move(ensemble, pool, 1)[0])
-        ensemble.move(picks[step], 1)
+        utilities = np.where(counts, -np.inf, alone) if step < start else utilities_now()
+        add(place := preferred(utilities, counts, merits))
+        counts[place] += 1
         progress.advance()
-    return picks
+        yield place, utilities

@@ -18,6 +18,12 @@ def first_best(utilities: np.ndarray) -> int:
     return int(among_best(utilities).argmax())
 
 
+def preferred(utilities: np.ndarray, counts: np.ndarray, merits: np.ndarray) -> int:
+    """Choose the best. Of equals it is a member, then the one of most merit, then the first."""
+    tied = np.flatnonzero(among_best(utilities))
+    return int(tied[np.lexsort((-merits[tied], counts[tied] == 0))[0]])
+
+
 def among_best(utilities: np.ndarray) -> np.ndarray:
     return ~exceeds(utilities.max(), utilities)
 
@@ -58,6 +64,6 @@ class Scorer:
         """
         sign = self.sign * (move if self.measure.scores_model else 1)
         utilities = sign * self.scores(ensemble, candidates, move)
-        tied = candidates[among_best(utilities)]
-        is_member, hits = ensemble.weights[tied] > 0, ensemble.predictions.hits[tied]
-        return int(tied[np.lexsort((tied, -move * hits, ~is_member))[0]]), float(utilities.max())
+        hits = move * ensemble.predictions.hits[candidates]
+        place = preferred(utilities, ensemble.weights[candidates], hits)
+        return int(candidates[place]), float(utilities.max())

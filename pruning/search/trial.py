@@ -122,7 +122,7 @@ class Trial:
         predictions = self.predictions
         mass = self.ensemble.mass.ravel()[predictions.row_starts + predictions.truth]
         shares, weights = predictions.truth_probabilities, predictions.weights
-        return kernels.log_likelihood(mass, shares, weights, self._moves()) / predictions.total
+        return kernels.log_likelihoods(mass, shares, weights, self._moves()) / predictions.total
 
     def ranking_quality(self, label: int) -> kernels.RankingQuality:
         """How well the mean probability of one class sorts its examples to the top."""

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pruning.jit import kernel
+from pruning.jit import kernel, summing_kernel
+from pruning.search.metrics.candidates import LEAST_PROBABILITY
 
 LIFT_SHARE = 0.25
-# scikit-learn's floor. Sixteen such factors still fit in a float, so they can share a logarithm.
-_LEAST_PROBABILITY = float(np.finfo(float).eps)
-_FACTORS_A_LOGARITHM = 16
+_FACTORS_A_LOGARITHM = 16  # So many of the least probability still fit in a float.
+_LANES = 256
+_FRACTION, _ROOT_HALF = 2**52 - 1, 0x3FE6A09E667F3BCD
 
 
 class Moves(NamedTuple):
@@ -119,20 +120,47 @@ def squared_error(
 
 
 @kernel
-def log_likelihood(
+def log_likelihoods(
     mass: np.ndarray, probabilities: np.ndarray, weights: np.ndarray | None, moves: Moves
 ) -> np.ndarray:
-    """The sum over examples. `mass` and `probabilities` are those of the true class alone."""
-    sums, factors = np.zeros(len(moves.models)), _FACTORS_A_LOGARITHM if weights is None else 1
+    sums = np.zeros(len(moves.models))
     for index in range(len(moves.models)):
-        own, amount = probabilities[moves.models[index]], moves.amounts[index]
-        scale = 1 / moves.totals[index]
-        for start in range(0, len(mass), factors):
-            product = 1.0
-            for example in range(start, min(start + factors, len(mass))):
-                product *= max((mass[example] + amount * own[example]) * scale, _LEAST_PROBABILITY)
-            sums[index] += _weight(weights, start) * np.log(product)
+        own, scale = probabilities[moves.models[index]], 1 / moves.totals[index]
+        sums[index] = log_likelihood(mass, own, moves.amounts[index], scale, weights)
     return sums
+
+
+@summing_kernel
+def log_likelihood(
+    mass: np.ndarray, own: np.ndarray, amount: float, scale: float, weights: np.ndarray | None
+) -> float:
+    """Sum over the examples, for one candidate. `mass` and `own` are of the true class alone."""
+    total, products = 0.0, np.empty(_LANES)
+    factors = _FACTORS_A_LOGARITHM if weights is None else 1
+    for start in range(0, len(mass), factors * _LANES):
+        stop = min(start + factors * _LANES, len(mass))
+        width = (stop - start + factors - 1) // factors
+        products[:] = 1
+        for at in range(start, stop, width):
+            held, added = mass[at:], own[at:]
+            for i in range(min(width, stop - at)):
+                products[i] *= max((held[i] + amount * added[i]) * scale, LEAST_PROBABILITY)
+        amounts = products if weights is None else weights[start:]
+        for i in range(width):
+            total += (1.0 if weights is None else amounts[i]) * _logarithm(products[i])
+    return total
+
+
+@kernel
+def _logarithm(x: float) -> float:
+    """Compute ln x to 14 digits. Unlike the C library's, this compiles to vector instructions."""
+    bits = np.float64(x).view(np.int64) - _ROOT_HALF
+    near_one = np.int64((bits & _FRACTION) + _ROOT_HALF).view(np.float64)
+    z = (near_one - 1) / (near_one + 1)
+    s = z * z
+    tail = 1 / 9 + s * (1 / 11 + s * (1 / 13 + s * (1 / 15)))
+    series = 1 + s * (1 / 3 + s * (1 / 5 + s * (1 / 7 + s * tail)))
+    return 2 * z * series + np.int32(bits >> 52) * np.log(2.0)
 
 
 def ranking_quality(
@@ -170,6 +198,7 @@ def _walk_down(
         good, bad = positives[index], negatives[index]
         wanted, unwanted = _top(good_tops, index, goods), _top(bad_tops, index, bads)
         top, g, b = LIFT_SHARE * (wanted + unwanted), 0, 0
+        errors = precision = even = lift = 0.0
         while g < goods:
             threshold = good[goods - 1 - g]
             while b < bads and bad[bads - 1 - b] > threshold:
@@ -180,12 +209,15 @@ def _walk_down(
             while b < bads and bad[bads - 1 - b] == threshold:
                 b += 1
             found, false = _top(good_tops, index, g), _top(bad_tops, index, b)
-            recall, above = (found - before) / wanted, before + false_above
+            gained, above = found - before, before + false_above
             tied = found + false - above
             if not tied:  # Its weight is lost in rounding.
                 continue
-            quality[index, 0] += recall * (1 - (false_above + false) / (2 * (unwanted or 1)))
-            quality[index, 1] += recall * found / (found + false)
-            quality[index, 2] += recall * min(max((wanted - above) / tied, 0.0), 1.0)
-            quality[index, 3] += recall * min(max((top - above) / tied, 0.0), 1.0) / LIFT_SHARE
+            errors += gained * (false_above + false)
+            precision += gained * found / (found + false)
+            even += gained * min((wanted - above) / tied, 1.0) if above < wanted else 0.0
+            lift += gained * min((top - above) / tied, 1.0) if above < top else 0.0
+        quality[index, 0] = 1 - errors / (2 * wanted * (unwanted or 1)) if wanted else 0.0
+        quality[index, 1], quality[index, 2] = precision / (wanted or 1), even / (wanted or 1)
+        quality[index, 3] = lift / (wanted or 1) / LIFT_SHARE
     return quality

@@ -7,8 +7,9 @@ import pytest
 from sklearn import metrics
 
 import pruning
-from pruning.blending import kernels, selection
+from pruning.blending.blend import STEPS
 from pruning.search.metrics import METRICS, Metric
+from pruning.search.trial_kernels import log_likelihood
 from tests import naive
 from tests.prediction_files import (
     MODELS,
@@ -26,11 +27,6 @@ from tests.prediction_files import (
 BY_NAME = dict(zip(MODELS, OOF[..., 1], strict=True))
 
 
-@pytest.fixture(autouse=True)
-def few_steps(monkeypatch):
-    monkeypatch.setattr(selection, "STEPS", 12)
-
-
 def utility(metric, y, weights=None):
     def of(shares):
         answers = shares if metric.needs_probabilities else shares.argmax(axis=1)
@@ -46,7 +42,7 @@ def test_the_search_equals_its_twin_and_weights_equal_repeated_rows(name, classe
     counts, metric = np.random.default_rng(0).integers(0, 4, 150), METRICS[name]
     for weights, twin in ((None, (shares, y)), (counts, naive.repeated(shares, y, counts))):
         found, score = pruning.blend(shares, y, name, weights), utility(metric, twin[1])
-        expected = naive.blend(twin[0], score, 12)
+        expected = naive.blend(twin[0], score, STEPS)
         assert found.weights.to_numpy() == pytest.approx(expected)
         assert metric.sign * found.score == pytest.approx(score(np.tensordot(expected, twin[0], 1)))
         assert metric.sign * found.best_model_score == pytest.approx(max(map(score, twin[0])))
@@ -59,7 +55,7 @@ def test_histograms_and_tiles_pick_what_the_twin_picks_from_many_rows(name, skew
     shares, y = made_up(9001, models=5)
     second = shares[..., 1] ** skew
     shares = np.stack([1 - second, second], axis=2)
-    expected = naive.blend(shares, utility(METRICS[name], y), 12)
+    expected = naive.blend(shares, utility(METRICS[name], y), STEPS)
     assert pruning.blend(second, y, name).weights.to_numpy() == pytest.approx(expected)
 
 
@@ -71,23 +67,37 @@ def test_a_metric_of_ones_own():
 
 
 def test_sums_of_logarithms_hold_at_zero_and_one():
-    own = np.random.default_rng(0).random((2, 700), np.float32) ** 40
-    own = own.clip(2e-16)
-    own[0, :600], own[1, :9] = 2e-16, 1
-    mass, spans = np.zeros(700), np.array([[0, 650], [660, 665]])
-    expected = np.log(own.astype(float))[:, [*range(650), *range(660, 665)]].sum(axis=1)
-    assert [kernels.sum_logarithms(o, mass, spans) for o in own] == pytest.approx(
-        expected, rel=1e-12
+    own = np.random.default_rng(0).random(5003) ** 40
+    own[:600], own[600:609] = 0, 1
+    expected = np.log(own.clip(np.finfo(float).eps)).sum()
+    for weights in (None, np.ones(5003)):
+        found = log_likelihood(np.zeros(5003), own, 1.0, 1.0, weights)
+        assert found == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("name", ["roc_auc", "average_precision"])
+def test_confident_probabilities_keep_their_order(name):
+    random = np.random.default_rng(0)
+    y = random.random(1500) < 0.3
+    logits = np.array([[1.5], [1.0], [0.5]]) * y + random.normal(size=(3, 1500))
+    second = 1 / (1 + np.exp(-logits - np.array([[22], [0], [20]])))  # Two are 1 in 32 bits.
+    found, score = pruning.blend(second, y, name), getattr(metrics, f"{name}_score")
+    assert (found.best_model, found.best_model_score) == (0, pytest.approx(score(y, second[0])))
+    assert found.members[name].tolist() == pytest.approx(
+        [score(y, second[m]) for m in found.members.index]
     )
-    weighted = kernels.sum_terms(own, mass, spans, np.ones(700), kernels.LOGARITHM, 0.0)
-    assert weighted == pytest.approx(expected, rel=1e-12)
+    shares = np.stack([1 - second, second], axis=2)
+    assert found.weights.to_numpy() == pytest.approx(
+        naive.blend(shares, utility(METRICS[name], y), STEPS)
+    )
+    assert any("takes 'True'" in note for note in found.notes) == (name != "roc_auc")
 
 
 def test_each_fold_of_the_file_is_scored_by_the_weights_of_the_others():
     folds, held_out = np.arange(80) % 3, np.empty(80)
     for fold in range(3):
         score = partial(metrics.log_loss, Y[folds != fold])
-        weights = naive.blend(OOF[:, folds != fold], lambda p, score=score: -score(p), 12)
+        weights = naive.blend(OOF[:, folds != fold], lambda p, score=score: -score(p), STEPS)
         held_out[folds == fold] = weights @ OOF[:, folds == fold, 1]
     found = pruning.blend(wide(fold=folds), metric="log_loss")
     assert found.cross_validated_score == pytest.approx(metrics.log_loss(Y, held_out))

@@ -24,6 +24,14 @@ def positive_class(predictions: PredictionMatrix) -> int:
     return int(2 * predictions.count(predictions.truth > 0) <= predictions.total)
 
 
+def class_notes(measure: Measure | None, predictions: PredictionMatrix) -> list[str]:
+    """Say which of two classes a measure takes as the one to find, if that matters."""
+    if not measure or len(predictions.classes) != 2 or measure.score not in _OF_ONE_CLASS:
+        return []
+    label = str(predictions.classes[positive_class(predictions)])
+    return [f"The measure {measure.label} takes the rarer class, {label!r}, as the one to find."]
+
+
 def roc_classes(predictions: PredictionMatrix) -> list[int]:
     """The classes whose ROC areas are averaged: those that have both positives and negatives."""
     present = np.flatnonzero(np.bincount(predictions.truth, predictions.weights)).tolist()
@@ -80,6 +88,7 @@ def benefit(trial: Trial, costs: Matrix | None = None) -> np.ndarray:
     return (trial.confusions() * avoided).sum(axis=(1, 2)) / trial.predictions.total
 
 
+_OF_ONE_CLASS = (average_precision, break_even_point, lift, f_score)
 _of_labels = partial(Measure, performance=True)
 _of_probabilities = partial(_of_labels, source=CARUANA_PAPER, needs_probabilities=True)
 

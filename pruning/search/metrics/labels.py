@@ -41,7 +41,9 @@ def _by_class(predicted: np.ndarray, truth: np.ndarray, weights: np.ndarray | No
 
 ACCURACY = Metric("accuracy", "accuracy", accuracy, is_share=True)
 BALANCED_ACCURACY = Metric(
-    "balanced_accuracy", "balanced accuracy", balanced_accuracy, is_share=True
+    "balanced_accuracy", "balanced accuracy", balanced_accuracy, is_share=True, measure="ber"
 )
-F1_MACRO = Metric("f1_macro", "macro F1", f1_macro)
-MATTHEWS = Metric("matthews_corrcoef", "Matthews correlation", matthews, bounds=(-1.0, 1.0))
+F1_MACRO = Metric("f1_macro", "macro F1", f1_macro, measure="fsc")
+MATTHEWS = Metric(
+    "matthews_corrcoef", "Matthews correlation", matthews, bounds=(-1.0, 1.0), measure="fsc"
+)

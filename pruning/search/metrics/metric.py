@@ -1,10 +1,11 @@
 """What a metric is. Plain NumPy, so that scoring a result waits for no compiler."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from pruning.search.metrics.candidates import ByConfusions, Candidates
 from pruning.search.predictions import PredictionMatrix
 from pruning.search.voting import PLURALITY, Combiner, Vote
 
@@ -26,6 +27,9 @@ class Metric:
     needs_probabilities: bool = False
     is_share: bool = False  # Written as a percentage.
     bounds: tuple[float, float] = (0.0, 1.0)
+    has_positive_class: bool = False  # Whether it matters which of two classes is to be found.
+    measure: str = "acc"  # The one that makes its moves in a search, or the nearest to them.
+    fast_scorer: type[Candidates] | None = None  # Of the candidates for a blend's next member.
 
     @property
     def title(self) -> str:
@@ -35,6 +39,11 @@ class Metric:
     def sign(self) -> int:
         """What a score is multiplied by, so that higher is better."""
         return -1 if self.lower_is_better else 1
+
+    @property
+    def candidates(self) -> type[Candidates]:
+        """What scores the candidates for a blend's next member."""
+        return self.fast_scorer or (Candidates if self.needs_probabilities else ByConfusions)
 
     def write(self, value: float) -> str:
         return f"{value:z.1%}" if self.is_share else f"{value:z.3f}".replace("-", "−")
@@ -52,6 +61,17 @@ class Metric:
     def answers(self, support: np.ndarray, combiner: Combiner) -> np.ndarray:
         """What it scores of an ensemble. A hard vote's probabilities are its shares of the vote."""
         return combiner.shares(support) if self.needs_probabilities else combiner.decide(support)
+
+    def of_mean(self, mean: np.ndarray, truth: np.ndarray, weights: np.ndarray | None) -> float:
+        """Score mean probabilities, of which a lone column is the second of two classes."""
+        shares = np.hstack([1 - mean, mean]) if mean.shape[1] == 1 else mean
+        answers = shares if self.needs_probabilities else Vote(soft=True).decide(shares)
+        return float(self.score(answers, truth, weights))
+
+    def class_notes(self, classes: Sequence[object]) -> list[str]:
+        """Say which of two classes it takes as the one to find, if that matters."""
+        note = f"The metric {self.label} takes {str(classes[-1])!r} as the class to find."
+        return [note] if self.has_positive_class and len(classes) == 2 else []
 
     def curve(
         self, predictions: PredictionMatrix, ensembles: np.ndarray, combiner: Combiner = PLURALITY

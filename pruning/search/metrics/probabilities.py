@@ -10,9 +10,9 @@ from functools import partial
 
 import numpy as np
 
+from pruning.search.metrics import candidates
+from pruning.search.metrics.candidates import LEAST_PROBABILITY
 from pruning.search.metrics.metric import Metric
-
-_LEAST_PROBABILITY = np.finfo(float).eps
 
 
 def roc_auc(shares: np.ndarray, truth: np.ndarray, weights: np.ndarray | None) -> float:
@@ -34,7 +34,7 @@ def average_precision(shares: np.ndarray, truth: np.ndarray, weights: np.ndarray
 
 
 def log_loss(shares: np.ndarray, truth: np.ndarray, weights: np.ndarray | None) -> float:
-    of_truth = shares[np.arange(len(truth)), truth].clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+    of_truth = shares[np.arange(len(truth)), truth].clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
     return float(np.average(-np.log(of_truth), weights=weights))
 
 
@@ -55,9 +55,29 @@ def _by_threshold(
 
 
 _metric = partial(Metric, needs_probabilities=True)
-ROC_AUC = _metric("roc_auc", "ROC area", roc_auc)
-AVERAGE_PRECISION = _metric("average_precision", "average precision", average_precision)
-LOG_LOSS = _metric("log_loss", "log loss", log_loss, lower_is_better=True, bounds=(0.0, math.inf))
-BRIER_SCORE = _metric(
-    "brier_score", "Brier score", brier_score, lower_is_better=True, bounds=(0, 2)
+_loss = partial(_metric, lower_is_better=True)
+ROC_AUC = _metric("roc_auc", "ROC area", roc_auc, measure="roc", fast_scorer=candidates.ByRocArea)
+AVERAGE_PRECISION = _metric(
+    "average_precision",
+    "average precision",
+    average_precision,
+    measure="apr",
+    fast_scorer=candidates.ByAveragePrecision,
+    has_positive_class=True,
+)
+LOG_LOSS = _loss(
+    "log_loss",
+    "log loss",
+    log_loss,
+    bounds=(0.0, math.inf),
+    measure="mxe",
+    fast_scorer=candidates.ByLogLoss,
+)
+BRIER_SCORE = _loss(
+    "brier_score",
+    "Brier score",
+    brier_score,
+    bounds=(0, 2),
+    measure="rms",
+    fast_scorer=candidates.BySquares,
 )

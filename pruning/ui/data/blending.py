@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from pruning.blending.blend import DEFAULT_METRIC, Blend, blend
-from pruning.blending.selection import STEPS
+from pruning.blending.blend import DEFAULT_METRIC, STEPS, Blend, blend
 from pruning.export.naming import file_name
 from pruning.export.submission import submission
 from pruning.export.tables import as_csv, columns_of
-from pruning.search.metrics import METRIC
+from pruning.search.measures import MEASURES
+from pruning.search.metrics import METRIC, METRICS
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from pruning.ui.shell.uploads.upload import Reading, Upload
@@ -24,16 +24,6 @@ _METRIC = replace(
     help="The score that the weights are chosen to improve.",
     default=DEFAULT_METRIC,
 )
-# Explore searches by a measure. These make the metric's moves, or the nearest to them.
-_MEASURES = {
-    "roc_auc": "roc",
-    "log_loss": "mxe",
-    "brier_score": "rms",
-    "balanced_accuracy": "ber",
-    "f1_macro": "fsc",
-    "matthews_corrcoef": "fsc",
-    "average_precision": "apr",
-}
 
 
 def show(upload: Upload, reading: Reading) -> None:
@@ -51,6 +41,8 @@ def show(upload: Upload, reading: Reading) -> None:
         st.warning(literal(warning), icon=":material/warning:")
     outcome, _, evidence = found.verdict.partition(". ")
     st.markdown(f"**{literal(outcome)}.** {literal(evidence)}")
+    for note in METRICS[metric].class_notes(found.data.classes.tolist()):
+        st.caption(literal(note))
     figures.show(found.chart(), "blend")
 
 
@@ -78,8 +70,8 @@ def _offer_files(found: Blend) -> None:
 
 
 def _offer_search(metric: str, classes: int) -> None:
-    measure = _MEASURES.get(metric, "acc")
-    measure = "roc" if measure == "apr" and classes > 2 else measure
+    measure = METRICS[metric].measure
+    measure = "roc" if MEASURES[measure].needs_two_classes and classes > 2 else measure
     settings = sidebar.settings().with_metric(metric)
     links.to_explore(
         label="Watch the search",

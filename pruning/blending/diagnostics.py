@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pruning.blending.rows import Rows
-from pruning.data.predictions import by_class
+from pruning.data.predictions import Predictions, by_class
 from pruning.data.wording import listed, quoted
 from pruning.search.metrics import Metric
 
@@ -17,14 +16,14 @@ _TIE = 1e-9
 
 
 def write_score(metric: Metric, score: float) -> str:
-    """To five places, since that is where blends differ."""
+    """Write a score to five places, since that is where blends differ."""
     return (f"{score:z.3%}" if metric.is_share else f"{score:z.5f}").replace("-", "−")
 
 
 def verdict(
     metric: Metric, blend: float, single: float, average: float, best: str, gains: np.ndarray
 ) -> str:
-    """`blend` is the cross-validated score, and `gains` are each fold's over the best model."""
+    """Say whether the cross-validated `blend` helped. `gains` are each fold's over `single`."""
     lead = f"Cross-validated, its {metric.label} is {write_score(metric, blend)}"
     against = f"{lead}, against {write_score(metric, single)} for {quoted(best)} alone"
     if metric.sign * (blend - single) <= _TIE:
@@ -40,13 +39,13 @@ def verdict(
     return f"{outcome}. {against}; {folds}."
 
 
-def leak_notes(outputs: Sequence[np.ndarray], models: Sequence[str], rows: Rows) -> list[str]:
-    """A model that was scored on its own training rows errs far less than any honest one."""
-    if len(rows.order) < _FEWEST_ROWS:
+def leak_notes(outputs: Sequence[np.ndarray], data: Predictions, rows: np.ndarray) -> list[str]:
+    """Warn of models that err so little that they seem scored on their own training rows."""
+    if len(rows) < _FEWEST_ROWS:
         return []
-    step = len(rows.order) // _SAMPLED_ROWS + 1
-    targets = np.eye(rows.classes)[rows.truth[::step]]
-    errors = np.array([np.mean((by_class(o[rows.order[::step]]) - targets) ** 2) for o in outputs])
+    rows, models = rows[:: len(rows) // _SAMPLED_ROWS + 1], data.models
+    targets = np.eye(len(data.classes))[data.codes[rows]]
+    errors = np.array([np.mean((by_class(o[rows]) - targets) ** 2) for o in outputs])
     order = errors.argsort()
     # Beside models that are no better than the classes' shares, only near perfection is suspect.
     following, chance = errors[order][1:], targets.var(axis=0).mean()
