@@ -11,9 +11,9 @@ from autogluon.core.models.greedy_ensemble.ensemble_selection import EnsembleSel
 import pruning
 from benchmarks.timing import heading, made_up_library, race
 from pruning.progress import Progress
+from pruning.search.caruana import with_replacement
 from pruning.search.measures import MEASURES
 from pruning.search.predictions import encode_predictions
-from pruning.search.revisions import with_replacement
 from pruning.search.scorer import Scorer
 from pruning.search.voting import Vote
 

@@ -17,10 +17,10 @@ from pruning.data.reading.predictions.votes import as_probabilities
 from pruning.data.wording import counted
 from pruning.errors import InputError
 from pruning.progress import Progress
+from pruning.search.caruana import grow
 from pruning.search.metrics import METRICS, Metric
 from pruning.search.metrics.candidates import Candidates
 from pruning.search.predictions import check_weights
-from pruning.search.revisions import grow
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go

@@ -7,7 +7,7 @@ import numpy as np
 
 from pruning.experiment.result import Result
 from pruning.explain.move import Move
-from pruning.methods.revisions import BAGS, CARUANA
+from pruning.methods.caruana import BAGS, CARUANA
 from pruning.search.measures import Measure
 from pruning.search.metrics import ACCURACY
 from pruning.search.voting import Vote

@@ -13,8 +13,8 @@ import numpy as np
 from pruning.errors import InputError
 from pruning.library.need import Need
 from pruning.library.timing import times_of
+from pruning.methods.caruana import prepare
 from pruning.methods.method import Evidence, Method
-from pruning.methods.revisions import prepare
 from pruning.methods.selection import Selection
 from pruning.parameters import MODELS, Number
 from pruning.search.measures import MEASURES
@@ -80,8 +80,8 @@ class AutoRecipe:
         return Selection(ensembles, chosen, "size", np.arange(len(kept)) + 1, combiner=vote)
 
     def _rank(self, evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+        from pruning.search.caruana import with_replacement
         from pruning.search.greedy import search  # Late, because Numba is slow to import.
-        from pruning.search.revisions import with_replacement
 
         predictions, progress = evidence.predictions, evidence.progress
         if not self.bags:

@@ -17,6 +17,7 @@ from pruning.parameters import Parameter, checked_values
 from pruning.progress import Progress
 from pruning.search.measures import MEASURES, Measure
 from pruning.search.measures.costs import COSTS
+from pruning.search.measures.performance import class_notes
 from pruning.search.metrics import ACCURACY, Metric
 from pruning.search.parameters import SEARCH_SEED, SIZE
 from pruning.search.predictions import PredictionMatrix
@@ -131,7 +132,8 @@ class Method:
         selection = self.select(evidence, **own)
         if selection.peak and metric != ACCURACY:
             selection = selection.at_peak_of(metric, library.evaluation)
-        return library, replace(selection, seconds=time.thread_time() - started)
+        notes = (*selection.notes, *class_notes(self.measure_under(options), library.evaluation))
+        return library, replace(selection, notes=notes, seconds=time.thread_time() - started)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """One of ours goes to another process by its name."""

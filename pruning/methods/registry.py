@@ -15,7 +15,7 @@ _FILES = [
     "auto",
     "baselines",
     "combining",
-    "revisions",
+    "caruana",
     "thinning",
     "exhaustive",
     "later",

@@ -4,10 +4,10 @@ import pytest
 import pruning
 from pruning.methods.thinning import ACCURACY_IN_DIVERSITY
 from pruning.progress import Progress
+from pruning.search.caruana import backfit, with_replacement
 from pruning.search.greedy import candidate_scores, search
 from pruning.search.measures import MEASURES, STUDY_MEASURES
 from pruning.search.predictions import encode_predictions
-from pruning.search.revisions import backfit, with_replacement
 from pruning.search.scorer import Scorer
 from pruning.search.voting import Vote
 from tests import naive

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+import pruning
 from pruning.search.metrics import ACCURACY, METRICS, luck
 from pruning.search.predictions import PredictionMatrix, encode_predictions
 from pruning.search.voting import PLURALITY, Vote
@@ -55,3 +56,8 @@ def test_the_chance_band_holds_nine_random_orders_in_ten():
         )
         assert 0.8 < np.mean((low[size - 1] <= scores) & (scores <= high[size - 1])) < 0.98
     assert low[-1] == high[-1] == ACCURACY.of(given, np.ones(30, dtype=int))
+
+
+def test_the_class_that_average_precision_finds_is_named():
+    result = pruning.Experiment("breast-w", "homogeneous", 5).run("FSAPR")
+    assert any("the rarer class, 'malignant'" in note for note in result.notes)

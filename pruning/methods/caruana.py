@@ -18,7 +18,7 @@ from pruning.search.parameters import SEARCH_SEED, SIZE, VOTING
 from pruning.search.voting import Vote
 
 if TYPE_CHECKING:
-    from pruning.search.revisions import SearchPath
+    from pruning.search.caruana import SearchPath
     from pruning.search.scorer import Scorer
 
 MEASURE = Choice(
@@ -74,7 +74,7 @@ def at_peak(path: SearchPath, scorer: Scorer, vote: Vote, axis: str, last: int) 
 
 
 def _backfit(evidence: Evidence, steps: int, **options: Any) -> Selection:
-    from pruning.search.revisions import backfit
+    from pruning.search.caruana import backfit
 
     scorer, vote = prepare(evidence, **options)
     path = backfit(evidence.predictions, scorer, vote, steps, evidence.progress)
@@ -84,7 +84,7 @@ def _backfit(evidence: Evidence, steps: int, **options: Any) -> Selection:
 def _caruana(
     evidence: Evidence, steps: int, sorted_start: int, bags: int, **options: Any
 ) -> Selection:
-    from pruning.search.revisions import with_replacement
+    from pruning.search.caruana import with_replacement
 
     scorer, vote = prepare(evidence, **options)
     path = with_replacement(
