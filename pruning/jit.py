@@ -1,21 +1,47 @@
-"""How every Numba kernel is compiled, and kept on disk between runs."""
+"""How every Numba kernel is compiled, and kept on disk between runs.
 
-import dis
+`parallel=True` is never used: under Numba's fallback threading layer, two browser tabs inside such
+a kernel abort the server. Kernels release the GIL instead, so that plain threads share the cores.
+"""
+
 import hashlib
+import os
+import re
+import shutil
+import subprocess
 import sys
+import tempfile
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import cache, partial
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core.errors import NumbaError
-from numba.core.sigutils import normalize_signature
+from numba.extending import register_jitable
+
+from pruning.paths import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_jit: Callable[..., Any] = partial(numba.njit, nogil=True, error_model="numpy")
+_IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+_ROOM = 20_000_000  # In bytes. Numba lets an error in saving a kernel stop the call.
+_choosing_folder = threading.Lock()
+
+
+def kernel(function: Function, **options: Any) -> Function:
+    """Compile a function at its first call, or load it from an earlier run."""
+    folder = _folder(function.__module__)
+    compiler = numba.njit(nogil=True, error_model="numpy", cache=bool(folder), **options)
+    # Numba reads this setting, which is NUMBA_CACHE_DIR, as it wraps the function.
+    with _choosing_folder:
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            return compiler(function)
+        finally:
+            numba.config.CACHE_DIR = usual
 
 
 def summing_kernel(function: Function) -> Function:
@@ -23,86 +49,64 @@ def summing_kernel(function: Function) -> Function:
     return kernel(function, fastmath={"reassoc"})
 
 
-def kernel(function: Function, **options: Any) -> Function:
-    """Compile `function` to run without the GIL, so that plain threads can share the cores.
-
-    `parallel=True` is never used: under Numba's fallback threading layer, two browser tabs
-    inside such a kernel abort the server.
-    """
-    # Numba watches only a kernel's own file, though it builds in the kernels and constants of
-    # others. It names the cached code after the function, so the name stands for them all.
-    name, edition = function.__qualname__, _edition(function.__module__)
-    function.__qualname__ = f"{name}__{edition}"
-    try:
-        cached = _jit(function, cache=True, **options)
-    except RuntimeError:  # Numba found no writable folder for its cache.
-        return _jit(function, **options)
-    if cached is function:  # NUMBA_DISABLE_JIT is set.
-        return function
-    cached.compile = _Compiler(cached, f"{Path(function.__code__.co_filename).stem}.{name}__")
-    return cached
+def subroutine(function: Function) -> Function:
+    """Let kernels call a function. It compiles faster than one that Python can call too."""
+    return register_jitable(error_model="numpy")(function)
 
 
-class _Compiler:
-    """Compiles a cached kernel, whatever state its files are in."""
-
-    def __init__(self, cached: Any, file_prefix: str) -> None:
-        self._cached, self._file_prefix = cached, file_prefix
-        self._load_or_compile, self._uncached = cached.compile, _jit(cached.py_func)
-
-    def __call__(self, signature: Any) -> Any:
-        cached, arguments = self._cached, tuple(normalize_signature(signature)[0])
+@contextmanager
+def compiling_beside(module: str, statement: str) -> Iterator[None]:
+    """If none of a module's kernels is saved yet, have another process run a statement that
+    compiles them. Threads would take turns at Numba's one lock."""
+    folder = _folder(import_module(module).__name__)
+    if not folder or any(folder.rglob("*.nbi")) or os.cpu_count() == 1:
+        yield
+        return
+    quiet: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    with subprocess.Popen([sys.executable, "-P", "-c", statement], **quiet) as helper:
         try:
-            self._load_or_compile(signature)
-        except NumbaError:  # The fault is the kernel's.
-            raise
-        except Exception:  # A damaged file can raise anything. The next run writes a new one.
-            self._delete_files()
-            if arguments not in cached.overloads:
-                self._uncached.compile(signature)
-                cached.add_overload(self._uncached.overloads[arguments])
-        if cached.stats.cache_misses:
-            self._delete_files(but=cached.py_func.__qualname__)  # Those of earlier editions.
-        return cached.overloads[arguments].entry_point
+            yield
+        finally:
+            helper.kill()
 
-    def _delete_files(self, but: str | None = None) -> None:
+
+@cache
+def _folder(module: str) -> Path | None:
+    """Find a sound folder for this edition of a module's kernels, and delete those of others.
+
+    Numba watches only a kernel's own file, though it builds in the code and constants of others.
+    So the folder is named by a hash of all that the module imports from its package.
+    """
+    file = Path(sys.modules[module].__file__ or "")
+    stem, edition = f"{file.stem}-{_digest(str(file))}", _digest("".join(_sources(module)))
+    for root in filter(None, [numba.config.CACHE_DIR, file.parent / "__pycache__", cache_folder()]):
+        folder = Path(root, "kernels", f"{stem}-{edition}")
         with suppress(OSError):
-            for file in Path(self._cached.stats.cache_path).glob(f"{self._file_prefix}*.nb[ic]"):
-                if not (but and but in file.name):
-                    file.unlink()
+            for other in folder.parent.glob(f"{stem}-*"):
+                if other != folder:
+                    shutil.rmtree(other, ignore_errors=True)
+            # Each file is a pickle, which ends in a full stop unless a crash has cut it short.
+            if not all(saved.read_bytes().endswith(b".") for saved in folder.rglob("*.nb[ic]")):
+                shutil.rmtree(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            if shutil.disk_usage(folder).free > _ROOM:
+                return folder
+    return None
 
 
-@cache
-def _edition(module: str) -> str:
-    """A digest of a module's source, and of all that it imports from its own package."""
-    digest, modules = hashlib.sha256(), [module]
-    for each in modules:
-        source, imported = _read(each)
-        digest.update(source)
-        modules += [name for name in imported if name not in modules]
-    return digest.hexdigest()[:8]
+def _sources(module: str) -> list[str]:
+    """Read a module, and whatever it imports from its package at the top level, however deep."""
+    names, sources = [module], []
+    for name in names:
+        file = getattr(sys.modules.get(name), "__file__", None)
+        sources.append(Path(file).read_text("utf-8") if file else "")
+        for home, items in _IMPORT.findall(sources[-1]):
+            if home.partition(".")[0] == module.partition(".")[0]:
+                found = [home, *(f"{home}.{item}" for item in re.findall(r"\w+", items))]
+                names += [each for each in found if each not in names]
+    return sources
 
 
-@cache
-def _read(module: str) -> tuple[bytes, tuple[str, ...]]:
-    """Its source and what it may import from its package. Both are empty if it is no module."""
-    package, *parts = module.split(".")
-    for folder in getattr(sys.modules.get(package), "__path__", ()):
-        place = Path(folder, *parts)
-        for file in (place / "__init__.py", place.parent / f"{place.name}.py"):
-            with suppress(OSError):
-                source = file.read_bytes()
-                names = (name for name in _imports(source) if name.startswith(f"{package}."))
-                return source, tuple(dict.fromkeys(names))
-    return b"", ()
-
-
-def _imports(source: bytes) -> Iterator[str]:
-    """Only those at the top level: a kernel can reach no others."""
-    # From bytecode, because ast.parse can fail in Python 3.11 while another thread is in it too.
-    module = ""
-    for instruction in dis.get_instructions(compile(source, "<source>", "exec")):
-        if instruction.opname == "IMPORT_NAME":
-            yield (module := instruction.argval)
-        elif instruction.opname == "IMPORT_FROM":
-            yield f"{module}.{instruction.argval}"
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]

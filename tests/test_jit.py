@@ -1,8 +1,10 @@
 """Each `start` imports a small package afresh, as a new process would."""
 
-import errno
 import importlib
+import os
+import shutil
 import sys
+import time
 
 import numba
 import pytest
@@ -14,8 +16,8 @@ pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="Nothing is com
 SOURCES = {
     "__init__": "",
     "constants": "FACTOR = 2\n",
-    "inner": "from pruning.jit import kernel\nfrom sums.constants import FACTOR\n"
-    "@kernel\ndef scale(number):\n    return FACTOR * number\n",
+    "inner": "from pruning.jit import subroutine\nfrom sums.constants import FACTOR\n"
+    "@subroutine\ndef scale(number):\n    return FACTOR * number\n",
     "outer": "from pruning.jit import kernel\nfrom sums import inner\n"
     "@kernel\ndef answer(number):\n    return inner.scale(number) + 1\n",
 }
@@ -29,6 +31,7 @@ def package(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.setenv("PRUNING_CACHE_DIR", str(tmp_path / "user"))
     yield folder
     forget_package()
 
@@ -45,7 +48,7 @@ def start():
 
 
 def cached_files(package, pattern="*.nb?"):
-    return sorted((package / "__pycache__").glob(pattern))
+    return sorted((package / "__pycache__").rglob(pattern))
 
 
 def test_a_second_start_compiles_nothing(package):
@@ -77,12 +80,14 @@ def test_a_truncated_cache_is_rebuilt(package, pattern, length):
     assert (mended(4), len(mended.stats.cache_hits)) == (9, 1)
 
 
-def test_a_cache_that_can_be_neither_read_nor_deleted_is_done_without(package):
+def test_a_cache_that_cannot_be_read_gives_way_to_the_users_folder(package):
     start()(4)
     for file in cached_files(package, "*.nbi"):
         file.unlink()
         file.mkdir()
     assert start()(4) == 9
+    assert list((package.parent / "user").rglob("*.nbi"))
+    assert numba.config.CACHE_DIR == ""
 
 
 def test_a_kernel_runs_where_no_folder_is_writable(package, monkeypatch):
@@ -94,13 +99,21 @@ def test_a_kernel_runs_where_no_folder_is_writable(package, monkeypatch):
     assert (answer(4), answer.stats.cache_path) == (9, None)
 
 
-def test_a_kernel_runs_though_the_disk_fills_before_it_is_saved(package, monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
+def test_nothing_is_saved_on_a_full_disk(package, monkeypatch):
+    usage = shutil.disk_usage(package)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=1000))
+    assert (start()(4), cached_files(package)) == (9, [])
 
+
+def test_another_process_compiles_what_is_not_saved_yet(package, monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setenv("PYTHONPATH", str(package.parent), prepend=os.pathsep)
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
     answer = start()
-    monkeypatch.setattr("os.replace", refuse)
-    assert (answer(4), cached_files(package)) == (9, [])
+    with jit.compiling_beside("sums.outer", "from sums.outer import answer; answer(4)"):
+        while not cached_files(package, "*.nbc"):
+            time.sleep(0.05)
+    assert (answer(4), len(answer.stats.cache_hits)) == (9, 1)
 
 
 def test_a_fault_of_the_kernel_is_still_raised(package):

@@ -1,6 +1,7 @@
 """`pruning run`."""
 
 import json
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from pruning.experiment.result import Result
 from pruning.export.presets import PRESETS, SCREEN
 from pruning.export.saving import ENDINGS, check_path, data_files, save_as
 from pruning.export.view import View
+from pruning.methods.registry import find_method
 from pruning.search.metrics import ACCURACY
 from pruning.terminal import PlainConsole, progress_bar, tell
 
@@ -37,12 +39,13 @@ def run(
 ) -> None:
     """Train a library or take a table of predictions, prune it, and report the result."""
     view = View.of(preset, step, heading)
-    source = open_data(data, reading)
-    for path in export or []:  # A mistake here should not cost a training.
-        check_path(path, data_files(source.name, source.origin))
-    experiment = flags.prepare(source)
-    with progress_bar() as progress:
-        result = flags.run(experiment, progress)
+    with _compiling_search(flags.method):
+        source = open_data(data, reading)
+        for path in export or []:  # A mistake here should not cost a training.
+            check_path(path, data_files(source.name, source.origin))
+        experiment = flags.prepare(source)
+        with progress_bar() as progress:
+            result = flags.run(experiment, progress)
 
     # The files come first, so that no trouble with the terminal can cost them.
     failures = _export(result, export or [], view)
@@ -54,6 +57,17 @@ def run(
         _print_tables(result)
     if failures:
         raise InputError(" ".join(failures))
+
+
+def _compiling_search(method: str) -> AbstractContextManager[None]:
+    """Compile the greedy search, if this method is one, while the library is trained."""
+    measure = find_method(method).measure
+    if measure is None or measure.rule is None:
+        return nullcontext()
+    from pruning.jit import compiling_beside  # Late, because Numba is slow to import.
+
+    statement = "import pruning; pruning.greedy([[0, 1], [1, 0]], [0, 1])"
+    return compiling_beside("pruning.search.scoring", statement)
 
 
 def _export(result: Result, paths: list[Path], view: View) -> list[str]:

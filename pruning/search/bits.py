@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic, overload
 
-from pruning.jit import kernel
+from pruning.jit import subroutine
 
 WORD = 64
 
@@ -26,7 +26,7 @@ def _count_bits_compiled(word: Any) -> Callable[[Any], int]:
     return lambda word: _popcount(word)  # type: ignore[call-arg]  # Numba gives the context.
 
 
-@kernel
+@subroutine
 def where_equal(values: np.ndarray, word: int, value: int) -> np.uint64:
     """A bit for each of this word's 64 `values` that equals `value`."""
     found, part = np.uint64(0), values[WORD * word : WORD * (word + 1)]
@@ -35,7 +35,7 @@ def where_equal(values: np.ndarray, word: int, value: int) -> np.uint64:
     return found
 
 
-@kernel
+@subroutine
 def list_bits(bits: np.uint64, word: int, places: np.ndarray, count: int) -> int:
     """Append the examples in this word to the first `count` of `places`. Returns the new count."""
     while bits:

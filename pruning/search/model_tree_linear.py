@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pruning.jit import kernel
+from pruning.jit import kernel, subroutine
 
 # A term is redundant if the terms before it leave less than this share of its variance.
 _REDUNDANT = 1e-8
@@ -102,7 +102,7 @@ def select_terms(matrix: np.ndarray, rows: int) -> np.ndarray:
     return coefficients
 
 
-@kernel
+@subroutine
 def _sweep(matrix: np.ndarray, term: int) -> None:
     """Bring a term into the regression, or take it out again: the sweep is its own inverse."""
     pivot_row, pivot = matrix[term], matrix[term, term]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pruning.jit import kernel
+from pruning.jit import kernel, subroutine
 from pruning.search.tally import Tally, cast, recount
 
 WEIGHT_LIMIT = 100.0
@@ -68,7 +68,7 @@ def run_episodes(
     return len(epsilons), calm, False
 
 
-@kernel
+@subroutine
 def _play(
     votes: np.ndarray,
     tally: Tally,
@@ -113,7 +113,7 @@ def _play(
             member += 1
 
 
-@kernel
+@subroutine
 def _copy(source: np.ndarray, target: np.ndarray) -> None:
     # Numba's slice assignment is slower to compile and to run.
     for index in range(len(source)):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pruning.jit import kernel
+from pruning.jit import kernel, subroutine
 from pruning.search.bits import WORD, count_bits, list_bits, where_equal
 from pruning.search.measures import Cases, Prices, Rule
 from pruning.search.predictions import PredictionMatrix
@@ -110,7 +110,7 @@ def take_steps(board: Board, goal: Goal, moved: np.ndarray, hits_after: np.ndarr
         moved[step], hits_after[step] = model, recount(board.tally)
 
 
-@kernel
+@subroutine
 def pick(usefulness: np.ndarray, hits: np.ndarray, inside: np.ndarray, move: int) -> int:
     """The most useful outsider or the least useful member; accuracy, then order, settles ties."""
     best, best_score, best_hits = -1, move * usefulness[0], 0
@@ -122,7 +122,7 @@ def pick(usefulness: np.ndarray, hits: np.ndarray, inside: np.ndarray, move: int
     return best
 
 
-@kernel
+@subroutine
 def score(board: Board, goal: Goal, size: int) -> None:
     """Set every model's `usefulness`, up to terms that all models share."""
     per_credit, per_hit = 1, 0
@@ -138,7 +138,7 @@ def score(board: Board, goal: Goal, size: int) -> None:
         usefulness[model] = per_credit * credit[model] + per_hit * hits[model]
 
 
-@kernel
+@subroutine
 def _credit_right_votes(board: Board, goal: Goal, size: int) -> None:
     """Update the credits under a measure that asks only whether a model is right."""
     if goal.rule == Rule.MARGIN.value:
@@ -155,7 +155,7 @@ def _credit_right_votes(board: Board, goal: Goal, size: int) -> None:
     _apply_changes(board, _apply_usual_change(board, goal.move * abs(int(won_slope))))
 
 
-@kernel
+@subroutine
 def _worth_line(if_right: np.ndarray, if_wrong: np.ndarray, size: int) -> tuple[np.int32, np.int32]:
     """The points that a right vote gains over a wrong one, as a base and a slope in NT."""
     per_wrong = if_right[2] - if_wrong[2]
@@ -163,7 +163,7 @@ def _worth_line(if_right: np.ndarray, if_wrong: np.ndarray, size: int) -> tuple[
     return np.int32(base), np.int32(if_right[1] - if_wrong[1] - per_wrong)
 
 
-@kernel
+@subroutine
 def _credit_decisive_votes(board: Board, move: int) -> None:
     """Count, for each model, the examples that its vote wins, less those that it loses."""
     truth, standing, right, lead = board.tally
@@ -194,7 +194,7 @@ def _credit_decisive_votes(board: Board, move: int) -> None:
     _settle(board.credit, pending)
 
 
-@kernel
+@subroutine
 def _apply_usual_change(board: Board, usual: int) -> int:
     """Apply the changes of this amount. Lists the others in `changed`, and returns how many."""
     change, changed, credit, count = board.change, board.changed, board.credit, 0
@@ -209,7 +209,7 @@ def _apply_usual_change(board: Board, usual: int) -> int:
     return count
 
 
-@kernel
+@subroutine
 def _apply_changes(board: Board, count: int) -> None:
     # Small changes gather in one byte a model, eight times as many to a vector instruction.
     change, changed, by_example = board.change, board.changed, board.by_example
@@ -227,14 +227,14 @@ def _apply_changes(board: Board, count: int) -> None:
     _settle(credit, pending)
 
 
-@kernel
+@subroutine
 def _add_row(totals: np.ndarray, votes: np.ndarray, label: np.integer, amount: np.integer) -> None:
     zero = totals.dtype.type(0)
     for model in range(len(totals)):
         totals[model] += amount if votes[model] == label else zero
 
 
-@kernel
+@subroutine
 def _settle(credit: np.ndarray, pending: np.ndarray) -> int:
     """Move `pending` into `credit`, and return the room that it has again."""
     for model in range(len(credit)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pruning.jit import kernel
+from pruning.jit import kernel, subroutine
 from pruning.search.predictions import PredictionMatrix
 
 _NO_RIVAL = -(2**30)
@@ -32,7 +32,7 @@ def empty_tally(predictions: PredictionMatrix) -> Tally:
     return Tally(predictions.truth, standing, right, lead)
 
 
-@kernel
+@subroutine
 def cast(tally: Tally, votes: np.ndarray, weight: int) -> None:
     """Add one model's votes, or take them back with a weight of -1. Follow with `recount`."""
     truth, right, zero, change = tally.truth, tally.right, np.int32(0), np.int32(weight)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pruning.jit import kernel, summing_kernel
+from pruning.jit import kernel, subroutine, summing_kernel
 from pruning.search.metrics.candidates import LEAST_PROBABILITY
 
 LIFT_SHARE = 0.25
@@ -32,7 +32,7 @@ class RankingQuality(NamedTuple):
     lift: np.ndarray
 
 
-@kernel
+@subroutine
 def _weight(weights: np.ndarray | None, example: int) -> float:
     return 1 if weights is None else weights[example]
 
@@ -151,7 +151,7 @@ def log_likelihood(
     return total
 
 
-@kernel
+@subroutine
 def _logarithm(x: float) -> float:
     """Compute ln x to 14 digits. Unlike the C library's, this compiles to vector instructions."""
     bits = np.float64(x).view(np.int64) - _ROOT_HALF
@@ -179,7 +179,7 @@ def ranking_quality(
     return RankingQuality(*_walk_down(scores[0], scores[1], tops[0], tops[1]).T)
 
 
-@kernel
+@subroutine
 def _top(tops: np.ndarray | None, index: int, count: int) -> float:
     """The weight of a candidate's `count` highest examples."""
     return count if tops is None else tops[index, count]

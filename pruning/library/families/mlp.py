@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from pruning.jit import kernel
+from pruning.jit import kernel, subroutine
 from pruning.library.members import Member
 from pruning.library.problem import Problem, Trainer
 
@@ -114,7 +114,7 @@ def descend(
             _step(second.ravel(), velocities[1].ravel(), second_slope.ravel(), rate, keep)
 
 
-@kernel
+@subroutine
 def _exp(x: np.float32) -> np.float32:
     """eˣ as (e^(x/64))⁶⁴. Unlike the C library's, it compiles to vector instructions."""
     one, t = np.float32(1), min(max(x, np.float32(-20)), np.float32(20)) * np.float32(1 / 64)
@@ -126,19 +126,19 @@ def _exp(x: np.float32) -> np.float32:
     return power
 
 
-@kernel
+@subroutine
 def _squash(values: np.ndarray) -> None:
     for index in range(len(values)):
         values[index] = np.float32(1) / (np.float32(1) + _exp(-values[index]))
 
 
-@kernel
+@subroutine
 def _through_squash(blame: np.ndarray, active: np.ndarray) -> None:
     for index in range(len(blame)):
         blame[index] *= active[index] * (np.float32(1) - active[index])
 
 
-@kernel
+@subroutine
 def _output_errors(
     sums: np.ndarray,
     bias: np.ndarray,
@@ -168,7 +168,7 @@ def _output_errors(
             bias_slope[output] += sums[row, output]
 
 
-@kernel
+@subroutine
 def _step(
     weights: np.ndarray, velocity: np.ndarray, slope: np.ndarray, rate: np.float32, keep: np.float32
 ) -> None:

@@ -6,7 +6,7 @@ all rows count alike.
 
 import numpy as np
 
-from pruning.jit import kernel
+from pruning.jit import kernel, subroutine
 from pruning.search.voting import SOFT_TIE
 
 _LANES = 256
@@ -79,14 +79,14 @@ def estimate_ranking(
     return found
 
 
-@kernel
+@subroutine
 def _odds_bits(share: np.float32, whole: np.float32) -> np.int32:
     """Spread out probabilities near 0 and 1: a float's bits rise almost as its logarithm does."""
     odds = max(share, whole * _LEAST_SHARE) / max(whole - share, whole * _LEAST_SHARE)
     return np.float32(odds).view(np.int32)
 
 
-@kernel
+@subroutine
 def _fill_histogram(
     counts: np.ndarray,
     added: np.ndarray,
@@ -109,7 +109,7 @@ def _fill_histogram(
             counts[bins[i]] += 1 if weights is None else weights[at + i]
 
 
-@kernel
+@subroutine
 def _walk_bins(
     positives: np.ndarray, negatives: np.ndarray, by_area: bool, sums: np.ndarray
 ) -> None:
