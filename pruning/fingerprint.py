@@ -42,7 +42,8 @@ def is_complete(digest: str) -> bool:
 
 
 def is_same_code(stored: str, now: str) -> bool:
-    return stored == now == "" or (bool(stored) and is_complete(stored) and now.startswith(stored))
+    """Whether a fingerprint matches a stored one, which may be a first half or, for ours, empty."""
+    return now.startswith(stored) and bool(stored) == bool(now)
 
 
 def _digest(content: object) -> str:

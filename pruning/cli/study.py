@@ -2,6 +2,7 @@
 
 import gzip
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,6 @@ from pruning.export.presets import find_preset
 from pruning.export.tables import as_csv, columns_of
 from pruning.paths import is_folder
 from pruning.search.metrics import METRICS
-from pruning.study.records import Cell, Failure, Record
 from pruning.study.settings_file import PRESETS, find_plan
 from pruning.terminal import inert, progress_bar, tell
 
@@ -59,9 +59,11 @@ def run(
 ) -> None:
     """Run a study, or resume or grow it. Exits with 1 if any of it failed."""
     # Late, so that other commands wait for neither pydantic nor pandas.
+    from pruning.comparison.run import Run
     from pruning.library.recipe import software
     from pruning.study.run import run_study
     from pruning.study.store import open_store
+    from pruning.study.study import Failure
 
     plan, pool = find_plan(settings), _choose_workers(workers, scheduler)
     if data_dir and not is_folder(data_dir):
@@ -73,10 +75,10 @@ def run(
             if results.cells:
                 tell(f"Resuming {path}: {results.finished:,} of {plan.cells:,} cells are there.")
 
-            def announce(record: Record) -> None:
-                if isinstance(record, Failure):
-                    tell(str(record))
-                elif isinstance(record, Cell) and not sys.stderr.isatty():
+            def announce(records: Sequence[object]) -> None:
+                for failure in (record for record in records if isinstance(record, Failure)):
+                    tell(str(failure))
+                if isinstance(records[0], Run) and not sys.stderr.isatty():
                     tell(f"{results.finished:,} of {plan.cells:,} · {progress.describe()}")
 
             run_study(results, progress, pool, data_dir, announce)

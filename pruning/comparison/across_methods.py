@@ -16,21 +16,12 @@ from pruning.experiment.settings import Settings
 from pruning.search.metrics import METRIC
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from pruning.charts.chart import Chart
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Repeat(Findings):
     """What `repeat` returns."""
-
-    @property
-    def summary(self) -> pd.DataFrame:
-        import pandas as pd  # Late, because it is slow to import.
-
-        table = self.comparison.headed(self.comparison.standings(self.reference))
-        return pd.DataFrame(table).rename(columns={"name": "method"})
 
     @property
     def verdict(self) -> str:

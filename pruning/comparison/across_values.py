@@ -10,22 +10,13 @@ from typing import TYPE_CHECKING, Any
 from pruning.comparison import sentences
 from pruning.comparison.axes import Axis, cell_name, combinations, find_axis, method_axis, variants
 from pruning.comparison.comparison import Comparison
-from pruning.comparison.findings import (
-    LOCAL_APP,
-    Findings,
-    beside,
-    check_options,
-    prepare,
-    run_over_seeds,
-)
+from pruning.comparison.findings import LOCAL_APP, Findings, check_options, prepare, run_over_seeds
 from pruning.comparison.limits import SEEDS
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.search.metrics import METRIC
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from pruning.charts.chart import Chart
 
 
@@ -54,21 +45,6 @@ class Sweep(Findings):
     def in_focus(self) -> Comparison:
         """The row that the verdict and the closer charts are of."""
         return self.rows[self._row]
-
-    def reference_in(self, row: Comparison) -> str:
-        return row.reference_for(self.reference)
-
-    @property
-    def summary(self) -> pd.DataFrame:
-        import pandas as pd  # Late, because it is slow to import.
-
-        lines = []
-        for name, row in self.rows.items():
-            table = pd.DataFrame(row.headed(row.standings(self.reference_in(row))))
-            for line in table.to_dict("records"):
-                own = self._identify(cell_name(line.pop("name"), *filter(None, [name])))
-                lines.append(beside(own, line))
-        return pd.DataFrame(lines)
 
     @property
     def sentences(self) -> tuple[str, str]:

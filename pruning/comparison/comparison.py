@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from pruning.comparison import paired
 from pruning.comparison.repeats import Refusal
-from pruning.comparison.run import Run
+from pruning.comparison.run import PairedRun, Run, held, thinned
 from pruning.experiment.settings import Settings
 from pruning.library.members import group_members
 from pruning.parameters import GIVEN, Choice, as_text
@@ -19,6 +20,8 @@ from pruning.search.metrics import ACCURACY, Metric
 
 _MOST_CURVE_POINTS = 200
 SCORES = ("test", "evaluation", "all_models", "best_single")
+BAND_PERCENTILES = (10, 90)
+Row = TypeVar("Row", bound=Run)
 
 
 def quantity_choice(metric: Metric) -> Choice:
@@ -34,11 +37,15 @@ def quantity_choice(metric: Metric) -> Choice:
 
 
 class Curves(NamedTuple):
-    """Mean scores along a search."""
+    """Mean scores along a search, and the band that holds the middle 80% of the runs."""
 
     positions: np.ndarray
     evaluation: np.ndarray
     test: np.ndarray
+    evaluation_low: np.ndarray
+    test_low: np.ndarray
+    evaluation_high: np.ndarray
+    test_high: np.ndarray
 
     @classmethod
     def end_to_end(cls, curves: Iterable[Curves]) -> Curves:
@@ -47,42 +54,49 @@ class Curves(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Contender:
-    """One contender, with a run for each seed."""
+class Contender(Generic[Row]):
+    """The runs of one method, or of one value of a parameter, on one dataset."""
 
     name: str
-    runs: tuple[Run, ...]
+    runs: tuple[Row, ...]
+    metric: Metric
 
     @property
-    def settings(self) -> Settings:
-        """Those of its first seed."""
+    def settings(self: Contender[PairedRun]) -> Settings:
+        """The settings of its first run."""
         return self.runs[0].settings
 
-    def each(self, quantity: str) -> np.ndarray:
-        """An attribute of `Run`, for each seed."""
-        return np.array([getattr(run, quantity) for run in self.runs], dtype=float)
-
-    def mean(self, quantity: str) -> float:
-        # Rounded, so that equal counts tie whatever order they were added in.
-        return round(float(self.each(quantity).mean()), 12)
-
     @property
-    def metric(self) -> Metric:
-        return self.settings.parts.metric
+    def seeds(self) -> int:
+        return len({run.seed for run in self.runs})
+
+    def each(self, quantity: str | Callable[[Row], float]) -> np.ndarray:
+        """An attribute of a run, or a function of one, for each seed: the mean of its folds."""
+        value = attrgetter(quantity) if isinstance(quantity, str) else quantity
+        _, seed = np.unique([run.seed for run in self.runs], return_inverse=True)
+        return np.bincount(seed, np.array(list(map(value, self.runs)), float)) / np.bincount(seed)
+
+    def mean(self, quantity: str | Callable[[Row], float]) -> float:
+        # Rounded, so that equal counts tie whatever order they were added in.
+        return round(float(self.each(quantity).mean()), 14)
+
+    def deviation(self) -> float:
+        """The standard deviation of its test score between seeds, or NaN if there is only one."""
+        return float(np.std(self.each("test"), ddof=1)) if self.seeds > 1 else np.nan
 
     @property
     def utility(self) -> float:
         """Its mean test score, turned so that higher is better."""
-        return self.metric.sign * self.mean("test")
+        return round(self.metric.sign * self.mean("test"), 12)
 
     @property
-    def words(self) -> str:
+    def words(self: Contender[PairedRun]) -> str:
         """Its name, spelled out if that is a method's."""
         method = self.settings.parts.method
         is_method = self.name == method.name or self.name.startswith(f"{method.name} ")
         return f"{method.words} ({self.name})" if is_method else self.name
 
-    def gap_from(self, other: Contender) -> paired.Gap:
+    def gap_from(self: Contender[PairedRun], other: Contender[PairedRun]) -> paired.Gap:
         ours, theirs = (np.array([run.samples for run in each.runs]) for each in (self, other))
         test_share = 0.5 if self.settings.library == GIVEN else self.settings.test_share
         if self.metric == ACCURACY:
@@ -93,19 +107,25 @@ class Contender:
 
     def describe_size(self) -> str:
         size = f"{self.mean('size'):,.1f}".removesuffix(".0")
-        return f"{size} model{'s' * (size != '1')}"
+        return f"{size} model" if size == "1" else f"{size} models"
+
+    @property
+    def has_curve(self) -> bool:
+        return any(len(run.positions) > 1 for run in self.runs)
 
     def curves(self) -> Curves:
-        """The mean over seeds. A search holds its last ensemble until its next step."""
-        positions = np.unique(np.concatenate([run.positions for run in self.runs]))
-        if len(positions) > _MOST_CURVE_POINTS:
-            marks = np.geomspace(max(1, positions[0]), positions[-1], _MOST_CURVE_POINTS)
-            positions = np.unique(marks.round().astype(int))
-        at_positions = []
-        for run in self.runs:
-            steps = np.maximum(0, np.searchsorted(run.positions, positions, side="right") - 1)
-            at_positions.append([run.evaluation_curve[steps], run.test_curve[steps]])
-        return Curves(positions, *np.mean(at_positions, axis=0))
+        """The mean and the spread over its runs. A method that does not search is one point."""
+        runs = [run for run in self.runs if run.positions]
+        if self.has_curve:
+            at = thinned(np.concatenate([run.positions for run in runs]), _MOST_CURVE_POINTS)
+            both = [
+                [held(r.positions, c, at) for c in (r.evaluation_curve, r.test_curve)] for r in runs
+            ]
+        else:
+            at = np.array([self.mean("size")])
+            both = [[np.array([run.evaluation]), np.array([run.test])] for run in self.runs]
+        low, high = np.percentile(both, BAND_PERCENTILES, axis=0)
+        return Curves(at, *np.mean(both, axis=0), *low, *high)
 
 
 class Judgement(NamedTuple):
@@ -117,7 +137,7 @@ class Judgement(NamedTuple):
 class Comparison:
     """The contenders that have results, on the seeds that all of them have finished."""
 
-    entries: dict[str, Contender]
+    entries: dict[str, Contender[PairedRun]]
     refusals: Mapping[str, str]  # Why a contender, or a seed of them all, could not be run.
 
     @classmethod
@@ -125,7 +145,7 @@ class Comparison:
         cls,
         variants: Mapping[str, Settings],
         seeds: Sequence[int],
-        outcomes: Mapping[Settings, Run | Refusal],
+        outcomes: Mapping[Settings, PairedRun | Refusal],
     ) -> Comparison:
         found = {
             name: [outcomes.get(replace(variant, seed=seed)) for seed in seeds]
@@ -133,7 +153,7 @@ class Comparison:
         }
         runs, refusals = {}, {}
         for name, own in found.items():
-            made = {seed: run for seed, run in enumerate(own) if isinstance(run, Run)}
+            made = {seed: run for seed, run in enumerate(own) if isinstance(run, PairedRun)}
             reasons = {seed: why for seed, why in enumerate(own) if isinstance(why, str)}
             # One that fails alone must not cost the others their seeds.
             lost = [s for s in reasons if all(isinstance(o[s], str) for o in found.values())]
@@ -144,7 +164,7 @@ class Comparison:
                 refusals |= {f"seed {seeds[seed]}": reasons[seed] for seed in lost}
         shared = [seed for seed in range(len(seeds)) if all(seed in made for made in runs.values())]
         entries = {
-            name: Contender(name, tuple(made[seed] for seed in shared))
+            name: Contender(name, tuple(made[seed] for seed in shared), variants[name].parts.metric)
             for name, made in runs.items()
             if shared
         }
@@ -152,8 +172,8 @@ class Comparison:
 
     def only(self, names: Mapping[str, str]) -> Comparison:
         """Some of the entries, each renamed from its key in `names` to its value."""
-        kept = {new: self.entries[old].runs for old, new in names.items() if old in self.entries}
-        return Comparison({name: Contender(name, runs) for name, runs in kept.items()}, {})
+        kept = {new: self.entries[old] for old, new in names.items() if old in self.entries}
+        return Comparison({name: replace(entry, name=name) for name, entry in kept.items()}, {})
 
     @property
     def first(self) -> Contender:
@@ -161,11 +181,11 @@ class Comparison:
 
     @property
     def seeds(self) -> int:
-        return len(self.first.runs)
+        return self.first.seeds
 
     @property
     def metric(self) -> Metric:
-        return self.first.settings.parts.metric
+        return self.first.metric
 
     def ranked(self) -> list[Contender]:
         """The best on the test rows first; of equals, the smallest."""
@@ -228,7 +248,7 @@ class Comparison:
     def describe(self) -> str:
         """What all the entries have in common, in words, for a caption."""
         settings = [entry.settings for entry in self.entries.values()]
-        seeds = [run.settings.seed for run in self.first.runs]
+        seeds = list(dict.fromkeys(run.seed for run in self.first.runs))
         span = ", ".join(map(str, seeds))
         if len(seeds) > 1 and seeds == list(range(seeds[0], seeds[-1] + 1)):
             span = f"{seeds[0]}–{seeds[-1]}"
@@ -254,7 +274,7 @@ def means(entries: Sequence[Contender], *quantities: str) -> dict[str, list[Any]
     return {"name": [entry.name for entry in entries], **columns}
 
 
-def _groups(runs: Sequence[Run]) -> tuple[list[str], dict[Run, np.ndarray]]:
+def _groups(runs: Sequence[PairedRun]) -> tuple[list[str], dict[PairedRun, np.ndarray]]:
     """As `Library.groups`, but the same groups for every seed's library."""
     libraries = {id(run.members): run.members for run in runs}
     members = [member for library in libraries.values() for member in library]

@@ -9,9 +9,10 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
+from pruning.comparison.axes import cell_name
 from pruning.comparison.comparison import SCORES, Comparison
 from pruning.comparison.repeats import run_cells, schedule, seeds_from
-from pruning.comparison.run import Run
+from pruning.comparison.run import PairedRun
 from pruning.errors import InputError, unknown
 from pruning.experiment.experiment import BaseExperiment, open_experiment
 from pruning.experiment.settings import Settings
@@ -54,9 +55,25 @@ class Findings(ABC):
         )
 
     @property
-    @abstractmethod
     def summary(self) -> pd.DataFrame:
         """The means over the seeds, with each paired gap from the reference and its verdict."""
+        import pandas as pd  # Late, because it is slow to import.
+
+        lines = []
+        for name, row in self.rows.items():
+            table = pd.DataFrame(row.headed(row.standings(self.reference_in(row))))
+            for line in table.to_dict("records"):
+                own = self._identify(cell_name(line.pop("name"), *filter(None, [name])))
+                lines.append(beside(own, line))
+        return pd.DataFrame(lines)
+
+    @property
+    def rows(self) -> dict[str, Comparison]:
+        """The sets of entries within which gaps are measured, by name."""
+        return {"": self.comparison}
+
+    def reference_in(self, row: Comparison) -> str:
+        return row.reference_for(self.reference)
 
     @property
     @abstractmethod
@@ -102,10 +119,10 @@ class Findings(ABC):
     def _identify(self, name: str) -> dict[str, Any]:
         """The columns that say which entry a row is of."""
 
-    def _columns(self, run: Run) -> dict[str, Any]:
+    def _columns(self, run: PairedRun) -> dict[str, Any]:
         names = ("size", "test_accuracy", "evaluation_accuracy", *SCORES)
         scores = self.comparison.headed({name: getattr(run, name) for name in names})
-        return {"seed": run.settings.seed, **scores, "link": self._link(run.settings)}
+        return {"seed": run.seed, **scores, "link": self._link(run.settings)}
 
     def _link(self, settings: Settings) -> str | None:
         """None if a user's method or library has the name of another, which the app would show."""

@@ -5,22 +5,28 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pruning.comparison.run import Run
+from pruning.comparison.run import PairedRun
 from pruning.data.split import FOLDS
 from pruning.errors import InputError, describe_fault
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
+from pruning.library.cache import MEBIBYTE, Cache
 from pruning.library.need import Need
 from pruning.library.recipe import software
 from pruning.parameters import SEED
 from pruning.progress import Cancelled, Progress
+from pruning.search.parameters import SIZE
 
 # For the progress bar: training this many models takes about as long as one search.
 _MODELS_A_SEARCH = 5
+_MODELS_TO_REHEARSE = 10
+_REHEARSALS = Cache(16 * MEBIBYTE)  # Apart, so that no timed library is a rehearsed one.
+_rehearsed: set[str] = set()
 
 
 class Refusal(str):
@@ -37,8 +43,9 @@ class Task:
     runner: Runner
     cells: tuple[Settings, ...]
     cost: float
-    keep: Callable[[Result], Any] = Run.of
+    keep: Callable[[Result], Any] = PairedRun.of
     software: dict[str, str] = field(default_factory=software)
+    is_timed: bool = False
 
     def refused(self, reason: str) -> list[Any]:
         return [Refusal(reason)] * len(self.cells)
@@ -59,12 +66,24 @@ def run_task(task: Task, progress: Progress | None = None) -> list[Any]:
     outcomes = []
     for cell in task.cells:
         try:
+            if task.is_timed:
+                _rehearse(task.runner, cell)
             outcomes.append(task.keep(task.runner.run(cell, progress)))
         except Cancelled:
             raise
         except Exception as error:
             outcomes.append(Refusal(describe_error(error)))
     return outcomes
+
+
+def _rehearse(runner: Runner, cell: Settings) -> None:
+    """Run a method on a few models once a process, so that loading its code is not timed."""
+    if (key := repr((cell.library, cell.method, cell.options, cell.metric))) not in _rehearsed:
+        _rehearsed.add(key)
+        options = {name: value for name, value in cell.options if name != SIZE.name}
+        few = replace(cell, models=min(cell.models, _MODELS_TO_REHEARSE), subset=None)
+        with suppress(InputError):  # The run itself will say what is wrong.
+            Runner(runner.data, _REHEARSALS).run(few.with_method(cell.parts.method, **options))
 
 
 def in_this_thread(
@@ -84,7 +103,7 @@ def run_cells(
     runner: Runner,
     cells: Sequence[Settings],
     progress: Progress,
-    keep: Callable[[Result], Any] = Run.of,
+    keep: Callable[[Result], Any] = PairedRun.of,
     *,
     remember: bool = False,
 ) -> dict[Settings, Any]:
@@ -102,13 +121,13 @@ def run_cells(
     tasks = [Task(runner, (cell,), cost, keep) for cell, cost in zip(waiting, costs, strict=True)]
     for task, (outcome,) in in_this_thread(tasks, progress):
         outcomes[task.cells[0]] = outcome
-        if remember and isinstance(outcome, Run):
+        if remember and isinstance(outcome, PairedRun):
             runner.cache.put(_key(runner, task.cells[0]), outcome)
         progress.publish(dict(outcomes))
     return outcomes
 
 
-def finished(runner: Runner, cells: Iterable[Settings]) -> dict[Settings, Run]:
+def finished(runner: Runner, cells: Iterable[Settings]) -> dict[Settings, PairedRun]:
     """The runs among `cells` that need no more work."""
     return {cell: run for cell in cells if (run := runner.cache.peek(_key(runner, cell)))}
 

@@ -72,7 +72,7 @@ def _figures(tables: Tables, alpha: float) -> Iterator[Exhibit]:
         found.append(charts.periods_chart(tables, *papers.learner_and_baselines(tables)))
     for dataset in tables.cells:
         # The study's two best-ranked searches, since all of them on all datasets are hundreds.
-        curves, order = tables.curves(dataset), tables.mean_ranks
+        curves, order = tables.with_curves(dataset), tables.mean_ranks
         if drawn := [method for method in order.index if method in curves][:2]:
             found.append(charts.curves_chart(tables, dataset, drawn))
     return ((chart.name, chart) for chart in found)

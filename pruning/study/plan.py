@@ -4,20 +4,30 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pruning.errors import InputError, check_name
+from pruning.fingerprint import is_same_code
 from pruning.library.registry import LIBRARIES, LIBRARY
 from pruning.methods.registry import METHODS
-from pruning.parameters import (
-    MODELS,
-    SEED,
-    Number,
-)
+from pruning.parameters import MODELS, SEED, Number
 from pruning.search.metrics import METRIC, METRICS, Metric
 
 REPEATS = Number("repeats", "Repeats", "How many splits of each dataset to run.", 10, 1, 1000, 1)
 LONGEST_LABEL = 80
+
+
+class CellKey(NamedTuple):
+    """A cell: one split of one dataset, and one library trained on it, for every method."""
+
+    dataset: str
+    library: str
+    seed: int
+    fold: int = 0
+
+    @classmethod
+    def of(cls, run: Any) -> "CellKey":
+        return cls(run.dataset, run.library, run.seed, run.fold)
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,15 @@ class Plan:
         """How many experiments it takes: one for each dataset, library and repeat."""
         return sum(dataset.repeats for dataset in self.datasets) * len(self.libraries)
 
+    def cell_keys(self) -> list[CellKey]:
+        """Every cell that it asks for."""
+        return [
+            CellKey(dataset.name, library.label, self.seed + repeat)
+            for dataset in self.datasets
+            for library in self.libraries
+            for repeat in range(dataset.repeats)
+        ]
+
     @property
     def scored_by(self) -> Metric:
         return METRICS[self.metric]
@@ -91,7 +110,8 @@ class Plan:
                 name
                 for name, entry, registry in named
                 if not (
-                    (own := registry.lookup(name)) and own.fingerprint.startswith(entry.fingerprint)
+                    (own := registry.lookup(name))
+                    and is_same_code(entry.fingerprint, own.fingerprint)
                 )
             }
         )

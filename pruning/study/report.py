@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+import numpy as np
 import pandas as pd
 
 from pruning.comparison.ranks import USUAL_ALPHA
@@ -18,7 +19,9 @@ def summary_table(tables: Tables) -> pd.DataFrame:
     """A row a method, best first: its means over the datasets."""
     table = mean_table(tables.metric, tables.scores, tables.size)
     table.insert(0, "Mean rank", table.pop("Mean rank"))
-    table["Seconds"] = tables.seconds.mean()
+    # Medians, since in a store before version 3 a process's first cell paid for loading code.
+    table["Training (s)"] = tables.table(lambda e: np.median(e.each("training_seconds"))).mean()
+    table["Choosing (ms)"] = 1000 * tables.table(lambda e: np.median(e.each("seconds"))).mean()
     return table.loc[tables.mean_ranks.index].rename_axis("Method")
 
 

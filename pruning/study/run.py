@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pruning.comparison.repeats import Task, Workers, describe_error, in_this_thread
+from pruning.comparison.run import Run
 from pruning.errors import InputError
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.library.cache import Cache
-from pruning.parameters import MODELS
 from pruning.progress import Progress
-from pruning.study import sources
-from pruning.study.cell import as_records, measure
-from pruning.study.plan import DatasetEntry, LibraryEntry
-from pruning.study.records import CellKey, Failure, Record
-from pruning.study.study import Study
+from pruning.study.datasets import load
+from pruning.study.study import Failure, Record, Study
 
 if TYPE_CHECKING:
     from pruning.data.dataset import Dataset
@@ -30,66 +27,59 @@ def run_study(
     progress: Progress | None = None,
     workers: Workers = in_this_thread,
     data_dir: Path | None = None,
-    listener: Callable[[Record], None] = lambda record: None,
+    listener: Callable[[Sequence[Record]], None] = lambda records: None,
 ) -> Study:
-    """Add every missing cell to `study`. A failure is recorded, and the rest goes on."""
+    """Add every missing run to `study`. A failure is recorded, and the rest goes on."""
     progress = progress or Progress()
 
-    def keep(record: Record) -> None:
-        study.add(record)
-        listener(record)
+    def keep(*records: Record) -> None:
+        study.add(*records)
+        listener(records)
 
-    unfinished = [entry for entry in study.plan.datasets if _missing(study, entry)]
-    progress.begin("Loading datasets")
-    datasets = _load(study, unfinished, data_dir, keep, progress)
     cache, plan, jobs = Cache(), study.plan, {}
+    unfinished = [key for key in plan.cell_keys() if study.missing(key)]
+    progress.begin("Loading datasets")
+    datasets = _load(study, {key.dataset for key in unfinished}, data_dir, keep, progress)
     runners = {name: Runner(data, cache) for name, data in datasets.items()}
-    for key in (
-        key for entry in unfinished if entry.name in datasets for key in _missing(study, entry)
-    ):
-        library, methods = plan.library(key.library), study.missing(key)
-        shared = Settings(
-            key.dataset, seed=plan.seed + key.repeat, metric=plan.metric, **library.arguments
-        )
+    for key in (key for key in unfinished if key.dataset in datasets):
+        arguments, methods = plan.library(key.library).arguments, study.missing(key)
+        shared = Settings(key.dataset, seed=key.seed, metric=plan.metric, **arguments)
         cells = tuple(shared.with_method(entry.method, **entry.options) for entry in methods)
-        cost = _cost(datasets[key.dataset], library)
-        kept = partial(measure, keep_curve=not key.repeat)
-        task = Task(runners[key.dataset], cells, cost, kept, study.software)
+        cost = shared.models * _cost_of_a_model(datasets[key.dataset])
+        task = Task(runners[key.dataset], cells, cost, Run.of, study.software, is_timed=True)
         jobs[task] = key, [method.label for method in methods]
-    if jobs:
-        # Repeat by repeat, so that a run cut short has covered the datasets evenly.
-        tasks = sorted(jobs, key=lambda task: (jobs[task][0].repeat, task.cost))
-        progress.begin("Running the study", sum(task.cost for task in tasks))
-        with closing(workers(tasks, progress)) as finished:
-            for task, outcomes in finished:
-                for record in as_records(*jobs[task], outcomes):
-                    keep(record)
+    if not jobs:
+        return study
+    # Repeat by repeat, so that a run cut short has covered the datasets evenly.
+    tasks = sorted(jobs, key=lambda task: (jobs[task][0].seed, task.cost))
+    progress.begin("Running the study", sum(task.cost for task in tasks))
+    with closing(workers(tasks, progress)) as finished:
+        for task, outcomes in finished:
+            key, labels = jobs[task]
+            pairs = list(zip(labels, outcomes, strict=True))
+            runs = [
+                replace(r, library=key.library, method=m) for m, r in pairs if isinstance(r, Run)
+            ]
+            reasons = [f"{m}: {r}" if runs else str(r) for m, r in pairs if not isinstance(r, Run)]
+            keep(*runs, *(Failure(key.dataset, reason, key) for reason in reasons[:1]))
     return study
-
-
-def _missing(study: Study, entry: DatasetEntry) -> list[CellKey]:
-    labels = [library.label for library in study.plan.libraries]
-    keys = (
-        CellKey(entry.name, label, repeat) for label in labels for repeat in range(entry.repeats)
-    )
-    return [key for key in keys if study.missing(key)]
 
 
 def _load(
     study: Study,
-    entries: list[DatasetEntry],
+    unfinished: set[str],
     data_dir: Path | None,
     keep: Callable[[Record], None],
     progress: Progress,
 ) -> dict[str, Dataset]:
     datasets = {}
     # A user's file is checked even when it is finished: results of an older file must not pass.
-    for entry in [each for each in study.plan.datasets if each in entries or each.file]:
+    for entry in [each for each in study.plan.datasets if each.name in unfinished or each.file]:
         progress.check()
         try:
-            datasets[entry.name], record = sources.load(entry, data_dir)
+            datasets[entry.name], record = load(entry, data_dir)
         except Exception as error:
-            if entry in entries:
+            if entry.name in unfinished:
                 keep(Failure(entry.name, describe_error(error)))
             continue
         known = study.datasets.get(entry.name)
@@ -103,8 +93,7 @@ def _load(
     return datasets
 
 
-def _cost(data: Dataset, library: LibraryEntry) -> float:
-    """Roughly proportional to a cell's time. Kernels and neighbours grow with rows squared."""
+def _cost_of_a_model(data: Dataset) -> float:
+    """Roughly proportional to its time. Kernels and neighbours grow with rows squared."""
     rows, features = data.features.shape
-    work = rows * (features + 20) * (1 + rows / 10_000)
-    return library.arguments[MODELS.name] * (20_000 + work)
+    return 20_000 + rows * (features + 20) * (1 + rows / 10_000)

@@ -18,31 +18,29 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from pruning import __version__
+from pruning.comparison.run import Run
 from pruning.errors import InputError
 from pruning.paths import note_input, replacing
-from pruning.search.metrics import ACCURACY
-from pruning.study.growth import grown
+from pruning.study.datasets import DatasetRecord
+from pruning.study.migration import from_version_2
 from pruning.study.plan import Plan
-from pruning.study.records import Cell, DatasetRecord, Failure, Record
-from pruning.study.study import Study
+from pruning.study.resuming import grown
+from pruning.study.study import Failure, Record, Study
 
 FORMAT = "pruning-study"
-VERSION = 2
+VERSION = 3
 MOST_BYTES = 256 * 2**20
 _MOST_DAMAGED_LINES = 1000  # A small gzip file can unpack to millions.
-_KINDS: dict[str, TypeAdapter[Any]] = {
-    "dataset": TypeAdapter(DatasetRecord),
-    "cell": TypeAdapter(Cell),
-    "failure": TypeAdapter(Failure),
-}
-_KIND_OF = {DatasetRecord: "dataset", Cell: "cell", Failure: "failure"}
+_KINDS = {DatasetRecord: "dataset", Run: "run", Failure: "failure"}
+_ADAPTERS: dict[str, TypeAdapter[Any]] = {name: TypeAdapter(kind) for kind, name in _KINDS.items()}
 _PLAN = TypeAdapter(Plan)
 _REMEDY = "Give a file that `pruning study` wrote."
 
 
 def as_store(study: Study) -> bytes:
     """The same bytes for the same results, however they were come by."""
-    return _header(study) + b"".join(map(_line, study.records))
+    datasets = [study.datasets[name] for name in sorted(study.datasets)]
+    return _header(study) + _lines([*datasets, *study.runs, *study.failures])
 
 
 @contextmanager
@@ -53,7 +51,7 @@ def open_store(path: Path, plan: Plan, software: dict[str, str]) -> Iterator[Stu
     with _locked(path):
         study = _resumed(path, plan, software)
         _rewrite(path, study)
-        study.keep = lambda record: _append(path, _line(record))
+        study.keep = lambda records: _append(path, _lines(records))
         yield study
         study.keep = None
         _rewrite(path, study)
@@ -119,25 +117,27 @@ def read_store(path: Path) -> Study:
 def parse_store(content: bytes, name: str, most_bytes: int = MOST_BYTES) -> Study:
     """The study in a store's content, which may be gzipped."""
     lines = io.BytesIO(_unpacked(content, name, most_bytes))
-    study = _read_header(lines.readline(), name)
-    repeats = {dataset.name: dataset.repeats for dataset in study.plan.datasets}
-    labels = {each.label: {m.label for m in each.methods} for each in study.plan.libraries}
-    is_accuracy = study.plan.scored_by == ACCURACY
-    for record in _records(lines):
-        if record is None:
-            study.skipped_lines += 1
-            if study.skipped_lines > _MOST_DAMAGED_LINES:
-                raise InputError(f"{name} has over {_MOST_DAMAGED_LINES:,} bad lines. {_REMEDY}")
-        elif isinstance(record, Failure) and record.library not in (None, *labels):
-            study.skipped_lines += 1
-        elif isinstance(record, Cell) and not (
-            0 <= record.repeat < repeats.get(record.dataset, 0)
-            and set() < set(record.outcomes) <= labels.get(record.library, set())
-            and all(o.has_score or is_accuracy for o in record.outcomes.values())
-        ):
-            raise InputError(f"{name} holds a cell that its settings do not ask for. {_REMEDY}")
+    study, version = _read_header(lines.readline(), name)
+    plan, repeats = study.plan, {each.name: each.repeats for each in study.plan.datasets}
+    labels = {each.label: {m.label for m in each.methods} for each in plan.libraries}
+    for line in filter(bytes.strip, lines):
+        try:
+            ((kind, fields),) = json.loads(line).items()
+            parts = [(kind, fields)] if version == VERSION else from_version_2(kind, fields, plan)
+            records = [_ADAPTERS[kind].validate_python(fields) for kind, fields in parts]
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            records = []
+        for run in (record for record in records if isinstance(record, Run)):
+            is_planned = 0 <= run.seed - plan.seed < repeats.get(run.dataset, 0)
+            if not (is_planned and run.method in labels.get(run.library, ())):
+                raise InputError(f"{name} holds a cell that its settings do not ask for. {_REMEDY}")
+        cell = records[0].cell if records and isinstance(records[0], Failure) else None
+        if records and (cell is None or cell.library in labels):
+            study.add(*records)
         else:
-            study.add(record)
+            study.skipped_lines += 1
+        if study.skipped_lines > _MOST_DAMAGED_LINES:
+            raise InputError(f"{name} has over {_MOST_DAMAGED_LINES:,} bad lines. {_REMEDY}")
     return study
 
 
@@ -152,16 +152,15 @@ def _unpacked(content: bytes, name: str, most_bytes: int) -> bytes:
     return content
 
 
-def _read_header(line: bytes, name: str) -> Study:
+def _read_header(line: bytes, name: str) -> tuple[Study, int]:
+    """The study with no runs yet, and the version of the lines that follow."""
     try:
         header = json.loads(line)
         if header["format"] != FORMAT:
             raise ValueError(header["format"])
-        if header["version"] == 1:
-            header = _from_version_1(header)
-        if header["version"] == VERSION:
+        if header["version"] in range(1, VERSION + 1):  # What later ones added has defaults.
             software = TypeAdapter(dict[str, str]).validate_python(header["software"])
-            return Study(_PLAN.validate_python(header["plan"]), software)
+            return Study(_PLAN.validate_python(header["plan"]), software), header["version"]
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{name} does not hold the results of a study. {_REMEDY}") from error
     raise InputError(
@@ -170,38 +169,18 @@ def _read_header(line: bytes, name: str) -> Study:
     )
 
 
-def _from_version_1(header: dict[str, Any]) -> dict[str, Any]:
-    """It knew one metric and no plug-ins. Its other lines are valid as they are."""
-    return header | {"version": 2, "plan": header["plan"] | {"metric": ACCURACY.name}}
-
-
-def _records(lines: Iterable[bytes]) -> Iterator[Record | None]:
-    """Each line's record, or None if it is damaged."""
-    for line in filter(bytes.strip, lines):
-        try:
-            ((kind, fields),) = json.loads(line).items()
-            yield _KINDS[kind].validate_python(fields)
-        except (ValueError, KeyError, AttributeError, RecursionError):
-            yield None
-
-
-def _plan_fields(plan: Plan) -> dict[str, Any]:
-    return _PLAN.dump_python(plan, mode="json", exclude={"datasets": {"__all__": {"file"}}})
-
-
 def _header(study: Study) -> bytes:
-    about = {
-        "format": FORMAT,
-        "version": VERSION,
-        "package": __version__,
-        "software": study.software,
-    }
-    return _json(about | {"plan": _plan_fields(study.plan)})
+    plan = _PLAN.dump_python(study.plan, mode="json", exclude={"datasets": {"__all__": {"file"}}})
+    about = {"format": FORMAT, "version": VERSION, "package": __version__}
+    return _json(about | {"software": study.software, "plan": plan})
 
 
-def _line(record: Record) -> bytes:
-    kind = _KIND_OF[type(record)]
-    return _json({kind: _KINDS[kind].dump_python(record, mode="json", exclude_defaults=True)})
+def _lines(records: Iterable[Record]) -> bytes:
+    kinds = ((_KINDS[type(record)], record) for record in records)
+    return b"".join(
+        _json({kind: _ADAPTERS[kind].dump_python(record, mode="json", exclude_defaults=True)})
+        for kind, record in kinds
+    )
 
 
 def _json(fields: dict[str, Any]) -> bytes:

@@ -1,16 +1,17 @@
-"""A study's cells as tables: a row a dataset, a column a method, and repeats averaged."""
+"""A study's runs as tables: a row a dataset, a column a method, and repeats averaged."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pruning.comparison.comparison import Contender
 from pruning.comparison.ranks import Ranks, compare, rank
+from pruning.comparison.run import Run
 from pruning.data.wording import counted
 from pruning.library.members import FAMILIES
 from pruning.library.need import EVALUATION_SET
@@ -21,15 +22,9 @@ from pruning.parameters import LABEL_NOISE, MODELS, SELECTION_SHARE, SUBSET, TES
 from pruning.search.metrics import ACCURACY, Metric
 from pruning.search.parameters import DIRECTION
 from pruning.study.plan import LibraryEntry
-from pruning.study.records import Cell, MethodOutcome, StoredCurves
 from pruning.study.study import Study
 
 FACTORS = {"direction": "Direction", "set": "Evaluation set", "measure": "Measure"}
-_STORED_DECIMALS = 10
-# Up to this many rows, no two fractions round to the same stored accuracy.
-_MOST_EXACT_ROWS = 10 ** (_STORED_DECIMALS // 2)
-# Equal numbers of right answers may average a hair apart.
-_DECIMALS = 14
 _RUN_COLUMNS = ("test_accuracy", "evaluation_accuracy", "size", "best_test_accuracy", "seconds")
 
 
@@ -45,9 +40,7 @@ class Tables:
     def of(cls, study: Study, library: str) -> "Tables":
         """With every method, but for one that has no result at all while others have."""
         labels = [method.label for method in study.plan.library(library).methods]
-        done = {
-            m for key, cell in study.cells.items() if key.library == library for m in cell.outcomes
-        }
+        done = {m for key, cell in study.cells.items() if key.library == library for m in cell}
         return cls(study, library, tuple(label for label in labels if label in done or not done))
 
     @property
@@ -63,37 +56,37 @@ class Tables:
         return Tables(self.study, self.library, tuple(methods))
 
     @cached_property
-    def cells(self) -> dict[str, list[Cell]]:
-        """By dataset, in the plan's order, and then by repeat."""
-        cells: dict[str, list[Cell]] = {entry.name: [] for entry in self.study.plan.datasets}
-        for key in sorted(self.study.cells):
-            if (
-                key.library == self.library
-                and {*self.methods} <= self.study.cells[key].outcomes.keys()
-            ):
-                cells[key.dataset].append(self.study.cells[key])
+    def cells(self) -> dict[str, list[dict[str, Run]]]:
+        """Each dataset's cells, in the plan's order."""
+        cells: dict[str, list[Any]] = {entry.name: [] for entry in self.study.plan.datasets}
+        for key, cell in sorted(self.study.cells.items()):
+            if key.library == self.library and {*self.methods} <= cell.keys():
+                cells[key.dataset].append(cell)
         return {name: found for name, found in cells.items() if found}
 
-    def mean(self, value: Callable[[MethodOutcome], float | None]) -> pd.DataFrame:
-        """The mean over repeats of something in each outcome; NaN where that is None."""
-        return self._summarise(lambda cell, method: value(cell.outcomes[method]), np.mean)
+    def contender(self, dataset: str, method: str) -> Contender[Run]:
+        return Contender(method, tuple(cell[method] for cell in self.cells[dataset]), self.metric)
+
+    def table(self, summary: Callable[[Contender[Run]], float]) -> pd.DataFrame:
+        """One number from each method's runs on each dataset."""
+        rows = [[summary(self.contender(d, m)) for m in self.methods] for d in self.cells]
+        return pd.DataFrame(rows, pd.Index(self.cells, name="dataset"), list(self.methods), float)
+
+    def mean(self, quantity: str | Callable[[Run], float]) -> pd.DataFrame:
+        return self.table(lambda entry: entry.mean(quantity))
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """On the test rows, by the study's metric."""
-        return self.mean(lambda outcome: _unrounded(outcome.score))
+        """The mean test scores, by the study's metric."""
+        return self.mean("test")
 
     @cached_property
     def deviation(self) -> pd.DataFrame:
-        """The standard deviation of the score between repeats."""
-        return self._summarise(
-            lambda cell, method: cell.outcomes[method].score,
-            lambda values: np.std(values, ddof=1) if len(values) > 1 else np.nan,
-        )
+        return self.table(Contender.deviation)
 
     @cached_property
     def size(self) -> pd.DataFrame:
-        return self.mean(lambda outcome: outcome.size)
+        return self.mean("size")
 
     @cached_property
     def ranks(self) -> pd.DataFrame:
@@ -117,23 +110,13 @@ class Tables:
         )
 
     @cached_property
-    def seconds(self) -> pd.DataFrame:
-        """What each method would cost alone: training its library, and then choosing from it."""
-
-        def cost(cell: Cell, method: str) -> float:
-            outcome = cell.outcomes[method]
-            return outcome.seconds + cell.training[outcome.evaluation_set].seconds
-
-        return self._summarise(cost, np.mean)
-
-    @cached_property
     def families(self) -> dict[str, pd.DataFrame]:
         """For each family, by its label, how many of its models were kept."""
-        outcomes = (o for cells in self.cells.values() for c in cells for o in c.outcomes.values())
-        seen = {family for outcome in outcomes for family in outcome.families}
+        runs = (run for cells in self.cells.values() for cell in cells for run in cell.values())
+        seen = {family for run in runs for family in run.families}
 
         def kept(family: str) -> pd.DataFrame:
-            return self.mean(lambda outcome: outcome.families.get(family, 0))
+            return self.mean(lambda run: run.families.get(family, 0))
 
         in_order = [name for name in FAMILIES if name in seen] + sorted(seen - set(FAMILIES))
         return {FAMILIES.get(family, family): kept(family) for family in in_order}
@@ -165,17 +148,13 @@ class Tables:
     @cached_property
     def periods(self) -> dict[str, int]:
         """The number of periods of each method that learns for more than one."""
-        counts = self.mean(lambda outcome: len(outcome.periods)).max()
+        counts = self.mean(lambda run: len(run.periods)).max()
         return {method: int(np.ceil(count)) for method, count in counts.items() if count > 1}
 
     def after(self, learner: str, period: int) -> pd.Series:
         """The score after a period, counted from 1. A run that stopped early keeps its answer."""
-
-        def score(outcome: MethodOutcome) -> float:
-            reached = period <= len(outcome.periods)
-            return _unrounded((outcome.periods[period - 1] if reached else outcome).score)
-
-        return self.only([learner]).mean(score)[learner]
+        alone = self.only([learner])
+        return alone.mean(lambda run: (run.periods[period - 1 :] or [run])[0].test)[learner]
 
     def ranks_by_period(self, learner: str, baselines: Sequence[str]) -> pd.DataFrame:
         """Mean ranks, a row a period, as the learner's answer changes and its baselines' do not."""
@@ -188,15 +167,14 @@ class Tables:
         }
         return pd.DataFrame(rows).T.rename_axis("period")
 
-    def curves(self, dataset: str) -> Mapping[str, StoredCurves]:
-        """The first repeat's curves, by method."""
-        outcomes = self.cells[dataset][0].outcomes
-        return {method: curve for method in self.methods if (curve := outcomes[method].curve)}
+    def with_curves(self, dataset: str) -> list[str]:
+        """The methods that searched. Stores before version 3 have only a first repeat's curves."""
+        return [method for method in self.methods if self.contender(dataset, method).has_curve]
 
     def describe(self) -> str:
         """What was run, for a caption."""
         arguments = self.entry.arguments
-        counts = sorted({len(cells) for cells in self.cells.values()}) or [0]
+        counts = sorted({self.contender(name, self.methods[0]).seeds for name in self.cells}) or [0]
         repeats = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
         shape = f"{arguments[LIBRARY.name]} library of {arguments[MODELS.name]}"
         rest = [
@@ -204,8 +182,11 @@ class Tables:
             for p in (SUBSET, SELECTION_SHARE, TEST_SHARE, LABEL_NOISE)
             if arguments.get(p.name, p.default) != p.default
         ]
-        sizes = [counted(len(self.cells), "dataset"), f"{repeats} repeat{'s' * (counts != [1])}"]
-        metric = [f"by {self.metric.label}"] * (self.metric != ACCURACY)
+        sizes = [
+            counted(len(self.cells), "dataset"),
+            f"{repeats} repeat{'' if counts == [1] else 's'}",
+        ]
+        metric = [] if self.metric == ACCURACY else [f"by {self.metric.label}"]
         return " · ".join([self.study.plan.name, shape, *rest, *sizes, *metric, *self._subset()])
 
     def _subset(self) -> list[str]:
@@ -218,21 +199,11 @@ class Tables:
             return [f"{share}, without {', '.join(others)}"]
         return [f"{share}: {', '.join(self.methods)}"]
 
-    def _summarise(
-        self, value: Callable[[Cell, str], float | None], summary: Callable[[np.ndarray], float]
-    ) -> pd.DataFrame:
-        rows = [
-            [summary(np.array([value(c, method) for c in cells], float)) for method in self.methods]
-            for cells in self.cells.values()
-        ]
-        index = pd.Index(list(self.cells), name="dataset")
-        return pd.DataFrame(rows, index, list(self.methods), float).round(_DECIMALS)
-
 
 def mean_table(metric: Metric, scores: pd.DataFrame, sizes: pd.DataFrame) -> pd.DataFrame:
     """A row for each column of `scores` and `sizes`: its means over the datasets."""
     columns = {
-        metric.title + " %" * metric.is_share: metric.gap_scale * scores.mean(),
+        f"{metric.title} %" if metric.is_share else metric.title: metric.gap_scale * scores.mean(),
         "Mean rank": rank(metric.sign * scores).mean(),
         "Models kept": sizes.mean(),
     }
@@ -258,43 +229,22 @@ def dataset_table(study: Study) -> pd.DataFrame:
 
 
 def run_table(study: Study) -> pd.DataFrame:
-    """A row for each method in each cell, with a column for each parameter."""
-    return pd.DataFrame(
-        key._asdict()
-        | {"seed": study.plan.seed + key.repeat, "method": entry.label}
-        | _outcome_columns(study, study.cells[key], outcome)
-        | _parameter_columns(study.plan.library(key.library).arguments, entry.options)
-        for key in sorted(study.cells)
-        for entry in study.plan.library(key.library).methods
-        if (outcome := study.cells[key].outcomes.get(entry.label))
-    )
-
-
-def _outcome_columns(study: Study, cell: Cell, outcome: MethodOutcome) -> dict[str, Any]:
-    columns = {name: _unrounded(getattr(outcome, name)) for name in _RUN_COLUMNS}
-    if outcome.has_score:
-        columns[f"test_{study.plan.metric}"] = _unrounded(outcome.score)
-        columns[f"evaluation_{study.plan.metric}"] = _unrounded(outcome.evaluation_score)
-    columns["training_seconds"] = cell.training[outcome.evaluation_set].seconds
-    return columns | {
-        f"kept_{n}": outcome.families.get(n, 0) for n in [*FAMILIES, *outcome.families]
+    """A row for each run, with a column for each parameter."""
+    plan, rows = study.plan, []
+    settings = {
+        (library.label, method.label): {**library.arguments, **method.options}
+        for library in plan.libraries
+        for method in library.methods
     }
-
-
-def _parameter_columns(*groups: Mapping[str, Any]) -> dict[str, Any]:
-    """Where a column already has a parameter's name, it gains "_setting"."""
-    taken = (LIBRARY.name, "training_seconds", *_RUN_COLUMNS)
-    return {
-        name + "_setting" * (name in taken): v if isinstance(v, int | float) else as_text(v)
-        for group in groups
-        for name, v in group.items()
-    }
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _unrounded(value: Any) -> Any:
-    """The fraction that a store rounded. Means of rounded accuracies would break true ties."""
-    if not (isinstance(value, float) and 0 < value < 1):
-        return value
-    fraction = float(Fraction(value).limit_denominator(_MOST_EXACT_ROWS))
-    return fraction if round(fraction, _STORED_DECIMALS) == value else value
+    for run in study.runs:
+        row: dict[str, Any] = {"dataset": run.dataset, "library": run.library}
+        row |= {"repeat": run.seed - plan.seed, "seed": run.seed, "method": run.method}
+        row |= {name: getattr(run, name) for name in _RUN_COLUMNS}
+        row |= {f"test_{plan.metric}": run.test, f"evaluation_{plan.metric}": run.evaluation}
+        row["training_seconds"] = run.training_seconds
+        row |= {f"kept_{name}": run.families.get(name, 0) for name in [*FAMILIES, *run.families]}
+        for name, value in settings[run.library, run.method].items():
+            is_number = isinstance(value, int | float)
+            row[f"{name}_setting" if name in row else name] = value if is_number else as_text(value)
+        rows.append(row)
+    return pd.DataFrame(rows)

@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import pruning
 from pruning.comparison.paired import Verdict
-from pruning.comparison.run import Run
+from pruning.comparison.run import PairedRun
 from pruning.library import cache
 from pruning.library.members import TrainedLibrary
 from tests.own import rescues
@@ -71,7 +71,7 @@ def test_a_repeat_leaves_no_run_in_the_cache(monkeypatch):
     monkeypatch.setattr(cache.Cache, "put", lambda *given: kinds.add(type(given[2])) or put(*given))
     pruning.repeat("glass", ["BEST"], 1, models=24)
     assert TrainedLibrary in kinds
-    assert Run not in kinds
+    assert PairedRun not in kinds
 
 
 def test_a_function_with_an_array_among_its_defaults_can_be_swept():

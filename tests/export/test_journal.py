@@ -57,7 +57,7 @@ def test_the_lowest_error_ranks_first_and_is_bold(tmp_path):
 def test_a_studys_table_has_the_deviation_between_its_repeats():
     tables = Tables.of(stored_study("eprl-2009"), "heterogeneous").only(["FS", "V"])
     dataset, latex = tables.scores.index[0], as_latex(ranks_table(tables.compared(0.05)))
-    scores = [100 * cell.outcomes["V"].score for cell in tables.cells[dataset]]
+    scores = [100 * cell["V"].test for cell in tables.cells[dataset]]
     row = next(row for row in rows(latex) if row.startswith(dataset))
     assert f"{np.mean(scores):.1f}" in row
     assert f"{np.std(scores, ddof=1):.1f}" in row

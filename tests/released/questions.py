@@ -25,6 +25,7 @@ EXPERIMENTS = {
     ),
 }
 STORES = ["study.jsonl", "grid.jsonl"]
+TIMES = ("Seconds", "Training (s)", "Choosing (ms)")
 SMALL = {"library": "homogeneous", "models": 10}
 CALLS = {
     "repeat": lambda _: pruning.repeat("glass", ["FSFSD", "BSMAR o=0.1", "BEST"], 3, **SMALL),
@@ -77,7 +78,7 @@ def report(store):
             columns = cells
         elif not cells[0].startswith("--"):
             row = dict(zip(columns[1:], cells[1:], strict=False))
-            tables[f"{heading}: {cells[0]}"] = {k: v for k, v in row.items() if k != "Seconds"}
+            tables[f"{heading}: {cells[0]}"] = {k: v for k, v in row.items() if k not in TIMES}
     return tables
 
 

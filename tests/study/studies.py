@@ -6,8 +6,8 @@ import sys
 import time
 from dataclasses import replace
 
+from pruning.comparison.run import Run
 from pruning.library.recipe import software
-from pruning.study.records import Cell, MethodOutcome, Training
 from pruning.study.settings_file import parse_plan
 from pruning.study.study import Study
 from tests.holding import COMMAND
@@ -27,23 +27,20 @@ def planned(settings=SMALL, folder=None):
 def made_up(settings, outcome):
     """A finished study whose fields come from `outcome(dataset's position, method)`."""
     study = planned(settings)
-    usual = MethodOutcome("S", 0.5, 0.5, 1, {"tree": 1}, 0.0)
-    for position, dataset in enumerate(study.plan.datasets):
-        for library in study.plan.libraries:
-            found = {m.label: replace(usual, **outcome(position, m.label)) for m in library.methods}
-            for repeat in range(dataset.repeats):
-                study.add(
-                    Cell(dataset.name, library.label, repeat, {"S": Training(1, 8, 1)}, found)
-                )
+    names = [dataset.name for dataset in study.plan.datasets]
+    usual = {"size": 1, "chosen_position": 1, "families": {"tree": 1}, "models": 8}
+    usual |= {"test_accuracy": 0.5, "evaluation_accuracy": 0.5, "evaluation": 0.5}
+    usual |= {"seconds": 0.0, "training_seconds": 1.0, "tied_for_best": 1}
+    for key in study.plan.cell_keys():
+        for method in study.plan.library(key.library).methods:
+            fields = usual | outcome(names.index(key.dataset), method.label) | key._asdict()
+            study.add(Run(method=method.label, test=fields["test_accuracy"], **fields))
     return study
 
 
 def findings(study):
     """All of a study's results but its timings."""
-    return study.datasets, {
-        key: {method: replace(outcome, seconds=0) for method, outcome in cell.outcomes.items()}
-        for key, cell in study.cells.items()
-    }
+    return study.datasets, [vars(replace(r, seconds=0, training_seconds=0)) for r in study.runs]
 
 
 def start(*arguments, hold=None, **options):

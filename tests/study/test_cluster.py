@@ -73,7 +73,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results_of_a_plug_in_too(d
         _, errors = command.communicate(timeout=300)
     assert command.returncode == 0, errors
     study = read_store(store)
-    assert ["MINE" in cell.outcomes for cell in study.cells.values()] == [True] * 12
+    assert ["MINE" in cell for cell in study.cells.values()] == [True] * 12
     assert findings(study) == findings(read_store(tmp_path / "here.jsonl"))
 
 

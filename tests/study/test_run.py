@@ -11,11 +11,13 @@ from typer.testing import CliRunner
 import pruning
 from pruning import InputError
 from pruning.cli.main import commands
-from pruning.comparison.repeats import in_this_thread
+from pruning.comparison.repeats import Task, in_this_thread, run_task
+from pruning.experiment.runner import Runner
+from pruning.experiment.settings import Settings
 from pruning.library.recipe import software
 from pruning.progress import Cancelled, Progress
 from pruning.study import workers
-from pruning.study.records import CellKey
+from pruning.study.plan import CellKey
 from pruning.study.run import run_study
 from pruning.study.store import as_store, open_store, parse_store, read_store
 from tests.export.reading import csv_rows
@@ -40,14 +42,22 @@ def write_table(path, rows=60):
 
 def test_a_cell_holds_what_the_experiment_gives(finished):
     result = pruning.Experiment("glass", "homogeneous", 8, seed=1).run("BTACC")
-    cell = finished.cells[CellKey("glass", "homogeneous", 1)]
-    outcome = cell.outcomes["BTACC"]
-    assert (outcome.size, outcome.families) == (result.size, {"tree": result.size})
-    assert outcome.test_accuracy == pytest.approx(result.test_accuracy)
-    assert outcome.best_test_accuracy == pytest.approx(result.curves["test_accuracy"].max())
-    assert set(cell.training) == {"S", "T"}
-    first = finished.cells[CellKey("glass", "homogeneous", 0)].outcomes["BTACC"]
-    assert first.curve.test[first.size - 1] == first.test_accuracy
+    run = finished.cells[CellKey("glass", "homogeneous", 1)]["BTACC"]
+    assert (run.size, run.families) == (result.size, {"tree": result.size})
+    assert run.test == run.test_accuracy == result.test_accuracy
+    assert run.best_test_accuracy == result.curves["test_accuracy"].max()
+    assert run.test_curve == pytest.approx(result.curves["test_accuracy"][::-1].tolist(), abs=1e-6)
+
+
+def test_a_method_is_rehearsed_once_so_that_loading_its_code_is_not_timed():
+    def counted(predictions, y):
+        sizes.append(len(predictions))
+        return [0]
+
+    sizes = []
+    cell = Settings("iris", "homogeneous", 12).with_method(pruning.Ordering(counted))
+    run_task(Task(Runner(), (cell, cell), 1, is_timed=True))
+    assert sizes == [10, 12, 12]
 
 
 def test_each_period_holds_what_a_run_of_that_length_gives():
@@ -56,9 +66,9 @@ def test_each_period_holds_what_a_run_of_that_length_gives():
     settings = settings.replace("homogeneous", "heterogeneous").replace("models = 8", "models = 30")
     study = run_study(planned(settings))
     for cell in study.cells.values():
-        shorter = [(outcome.test_accuracy, outcome.size) for outcome in cell.outcomes.values()]
-        assert [(p.test_accuracy, p.size) for p in cell.outcomes["3"].periods] == shorter
-    assert any(len(set(cell.outcomes["3"].periods)) > 1 for cell in study.cells.values())
+        shorter = [(cell[label].test_accuracy, cell[label].size) for label in "123"]
+        assert [(p.test_accuracy, p.size) for p in cell["3"].periods] == shorter
+    assert any(len(set(cell["3"].periods)) > 1 for cell in study.cells.values())
 
 
 @pytest.mark.parametrize("share", [0, 0.01, 0.3, 0.7, 0.99])
@@ -67,7 +77,7 @@ def test_a_store_cut_anywhere_resumes_to_the_same_results(finished, tmp_path, sh
     path.write_bytes(content[: int(share * len(content))])
     run_into(path)
     assert findings(read_store(path)) == findings(finished)
-    assert path.read_bytes().count(b'{"cell"') <= len(finished.cells) + 1
+    assert path.read_bytes().count(b'{"run"') == len(finished.runs)
 
 
 def test_a_killed_command_leaves_no_worker_and_resumes(finished, tmp_path):
@@ -75,7 +85,7 @@ def test_a_killed_command_leaves_no_worker_and_resumes(finished, tmp_path):
     path, hold = tmp_path / "killed.jsonl", Hold(tmp_path)
     hold.at("Running the study", 0.01)
     with start(tmp_path / "small.toml", "--store", path, "--workers", 2, hold=hold) as command:
-        wait_until(lambda: path.exists() and b'{"cell"' in path.read_bytes())
+        wait_until(lambda: path.exists() and b'{"run"' in path.read_bytes())
         children = psutil.Process(command.pid).children()
         command.kill()
         command.communicate(timeout=120)  # The workers hold its pipes open while they live.
@@ -166,9 +176,9 @@ def test_cancel_and_a_time_limit_keep_what_is_finished():
     [
         (lambda content: b"", "does not hold"),
         (lambda content: b"[" * 9000, "does not hold"),
-        (lambda content: content.replace(b'"version":2', b'"version":3'), "version 3"),
+        (lambda content: content.replace(b'"version":3', b'"version":4'), "version 4"),
         (lambda content: content.replace(b'"models":8', b'"models":"x"', 1), "does not hold"),
-        (lambda content: content.replace(b'"repeat":1', b'"repeat":7'), "do not ask for"),
+        (lambda content: content.replace(b'"seed":1', b'"seed":7'), "do not ask for"),
         (lambda content: gzip.compress(content + b"x\n" * 10**5), "over 1,000 bad lines"),
         (lambda content: gzip.compress(content)[:99], "damaged gzip"),
         (lambda content: gzip.compress(content + b" " * 2**21), "over 1 MB"),
@@ -179,12 +189,12 @@ def test_bad_stores_get_a_plain_message(finished, spoil, words):
         parse_store(spoil(as_store(finished)), "mine", 2**20)
 
 
-def test_an_impossible_cell_is_skipped(finished):
+def test_an_impossible_run_is_skipped(finished):
     *lines, last = as_store(finished).splitlines()
     record = json.loads(last)
-    record["cell"]["outcomes"]["BEST"]["test_accuracy"] = float("nan")
+    record["run"]["test_accuracy"] = float("nan")
     study = parse_store(b"\n".join([*lines, json.dumps(record).encode()]), "mine")
-    assert (len(study.cells), study.skipped_lines) == (3, 1)
+    assert (study.finished, study.skipped_lines) == (3, 1)
 
 
 def test_the_commands_report_and_export(finished, tmp_path):
@@ -200,7 +210,7 @@ def test_the_commands_report_and_export(finished, tmp_path):
     for name in ("s.csv", "s.jsonl.gz"):
         command("export", store, tmp_path / name)
     assert len(csv_rows((tmp_path / "s.csv").read_bytes())) == 1 + 4 * 3
-    assert read_store(tmp_path / "s.jsonl.gz").cells == finished.cells
+    assert as_store(read_store(tmp_path / "s.jsonl.gz")) == as_store(finished)
 
     settings.write_text(SMALL.replace('"iris", "glass"', '"absent.csv"'))
     failed = command("run", settings, "--store", tmp_path / "failed.jsonl")

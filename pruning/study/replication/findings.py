@@ -99,14 +99,10 @@ def btfsd_hardly_beats_all(tables: Tables) -> Finding:
 def memorisers_equal_bsm(tables: Tables) -> Finding:
     cells = [cell for cells in tables.cells.values() for cell in cells]
     same = sum(
-        all(
-            (cell.outcomes[name].size, cell.outcomes[name].test_accuracy)
-            == (1, cell.outcomes["BSM"].test_accuracy)
-            for name in _MEMORISERS
-        )
+        all((cell[name].size, cell[name].test) == (1, cell["BSM"].test) for name in _MEMORISERS)
         for cell in cells
     )
-    tied = np.median([c.training[c.outcomes["BSM"].evaluation_set].tied_for_best for c in cells])
+    tied = np.median([cell["BSM"].tied_for_best for cell in cells])
     words = f"in {same} of {len(cells)} runs; a median of {tied:g} models tie for BSM"
     mostly = ClaimVerdict.UNCLEAR if same > len(cells) / 2 else ClaimVerdict.FAILS
     return Finding(words, ClaimVerdict.HOLDS if same == len(cells) else mostly)
@@ -119,7 +115,7 @@ def selection_set_keeps_fewer(tables: Tables) -> Finding:
 
 
 def backward_keeps_more(tables: Tables) -> Finding:
-    smallest = tables.mean(lambda outcome: outcome.smallest_peak)
+    smallest = tables.mean("smallest_peak")
     (backward, forward), at_smallest = (
         [side.mean() for side in _means(sizes, "direction", "B")]
         for sizes in (tables.size, smallest)
@@ -151,7 +147,7 @@ def size_and_rank_unrelated(tables: Tables) -> Finding:
 
 
 def peak_is_near_optimum(tables: Tables, letter: str) -> Finding:
-    short = tables.mean(lambda outcome: outcome.best_test_accuracy) - tables.scores
+    short = tables.mean("best_test_accuracy") - tables.scores
     gap = _means(short, "set", letter)[0].mean()
     words = (
         f"on the {EVALUATION_SET.labels[letter].lower()}, {100 * gap:.1f} points below the best "

@@ -17,8 +17,8 @@ from pruning.errors import InputError
 from pruning.library.recipe import software
 from pruning.parameters import MODELS
 from pruning.progress import Progress
-from pruning.study.growth import grown
 from pruning.study.plan import Plan
+from pruning.study.resuming import grown
 from pruning.study.run import run_study
 from pruning.study.settings_file import PRESET_FOLDER, parse_plan
 from pruning.study.study import Study

@@ -105,12 +105,12 @@ def _uploaded() -> Study | None:
 
 
 def _check_drawable(study: Study) -> None:
-    plan, outcomes = study.plan, (o for c in study.cells.values() for o in c.outcomes.values())
+    plan = study.plan
     amounts = {
         "datasets": len(plan.datasets),
         "libraries": len(plan.libraries),
         "methods": max(len(library.methods) for library in plan.libraries),
-        "families": len({family for outcome in outcomes for family in outcome.families}),
+        "families": len({family for run in study.runs for family in run.families}),
     }
     for what, most in _MOST_DRAWN.items():
         if amounts[what] > most:

@@ -77,7 +77,7 @@ def _size(analysis: Analysis, everything: Tables) -> None:
     figures.show(charts.rank_against_size_chart(chosen), "rank-against-size")
     summary = summary_table(chosen)
     _numbers(summary, "summary", "Means over the datasets", chosen, digits=2)
-    st.caption("Seconds are processor time: training the method's library, and then pruning it.")
+    st.caption("Both times are processor time: to train the method's library, and to prune it.")
 
 
 def _families(analysis: Analysis, everything: Tables) -> None:
@@ -89,9 +89,9 @@ def _families(analysis: Analysis, everything: Tables) -> None:
 def _curves(analysis: Analysis, everything: Tables) -> None:
     with st.container(horizontal=True):
         dataset = pick_one("curves_dataset", "Dataset", "Whose curves to draw.", everything.cells)
-        curves = everything.curves(dataset)
+        curves = everything.with_curves(dataset)
         if not curves:
-            st.caption("The first repeat of this dataset, which holds the curves, is missing.")
+            st.caption("The store holds no curve of this dataset.")
             return
         words = "A greedy method; its twin of the other direction is drawn beside it."
         method = pick_one("curves_method", "Method", words, curves, usual="FSFSD")
@@ -224,7 +224,9 @@ VIEWS = {
     "factors": StudyView("Factors", _factors, lambda _, found: len(found.variants) > 1),
     "size": StudyView("Size", _size),
     "families": StudyView("Families", _families, lambda _, found: len(found.families) > 1),
-    "curves": StudyView("Curves", _curves, lambda _, found: any(map(found.curves, found.cells))),
+    "curves": StudyView(
+        "Curves", _curves, lambda _, found: any(map(found.with_curves, found.cells))
+    ),
     "periods": StudyView("Periods", _periods, lambda _, found: found.periods),
     "tables": StudyView("Tables", _tables),
     "published": StudyView(

@@ -1,19 +1,31 @@
-"""Finding the datasets of a study."""
+"""Finding the datasets of a study, and recording which copy of each it ran on."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pruning.data.catalogue import catalogue, load_dataset
 from pruning.study.plan import DatasetEntry
-from pruning.study.records import DatasetRecord
 
 if TYPE_CHECKING:
     from pruning.data.dataset import Dataset
 
 _ENDINGS = (".arff", ".arff.gz", ".csv", ".csv.gz", ".parquet")
+
+
+@dataclass(frozen=True)
+class DatasetRecord:
+    """The copy of a dataset that a study ran on. `checksum` is of its values, not of a file."""
+
+    name: str
+    checksum: str
+    rows: int
+    features: int
+    classes: int
+    source: str
+    note: str = ""
 
 
 def load(entry: DatasetEntry, data_dir: Path | None) -> tuple[Dataset, DatasetRecord]:

@@ -1,9 +1,11 @@
 """Carrying a study's results over to a larger plan, so that only what is missing is run."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from pruning.comparison.run import Run
 from pruning.errors import InputError
 from pruning.fingerprint import is_complete, is_same_code
 from pruning.study.plan import LibraryEntry, MethodEntry, Plan
@@ -11,6 +13,7 @@ from pruning.study.study import Study
 
 # So that a report never credits the new trainers with what the old ones made.
 _FIRST_TRAINERS = "begun with trainers"
+_Entries = tuple[LibraryEntry, MethodEntry]
 
 
 def grown(study: Study, plan: Plan, software: dict[str, str]) -> Study:
@@ -28,14 +31,9 @@ def grown(study: Study, plan: Plan, software: dict[str, str]) -> Study:
     larger = Study(plan, software, skipped_lines=study.skipped_lines)
     for name in {key.dataset for key in study.cells} & study.datasets.keys():
         larger.add(study.datasets[name])
-    for cell in study.cells.values():
-        old = study.plan.library(cell.library)
-        results = {
-            _what(m): cell.outcomes[m.label] for m in old.methods if m.label in cell.outcomes
-        }
-        for new in (each for each in plan.libraries if _what(each) == _what(old)):
-            if outcomes := {m.label: results[_what(m)] for m in new.methods if _what(m) in results}:
-                larger.add(replace(cell, library=new.label, outcomes=outcomes))
+    for (library, method), runs in _runs_by_entry(study):
+        for new, same in _matches(plan, library, method):
+            larger.add(*(replace(run, library=new.label, method=same.label) for run in runs))
     return larger
 
 
@@ -54,31 +52,37 @@ def _losses(study: Study, plan: Plan) -> list[str]:
         if study.cells and getattr(was, name) != getattr(plan, name)
     ]
     for dataset in was.datasets:
-        done = max(
-            (key.repeat + 1 for key in study.cells if key.dataset == dataset.name), default=0
-        )
+        seeds = [key.seed for key in study.cells if key.dataset == dataset.name]
+        done = max(seeds) - was.seed + 1 if seeds else 0
         if done and ((new := datasets.get(dataset.name)) is None or new.target != dataset.target):
             losses.append(f"it has the dataset {dataset.name}")
         elif done and new and new.repeats < done:
             losses.append(f"it has {done} repeats of {dataset.name}, not {new.repeats}")
-    for library in was.libraries:
-        ran = {m for c in study.cells.values() if c.library == library.label for m in c.outcomes}
-        twins = [new for new in plan.libraries if _what(new) == _what(library)]
-        losses += _loss("library", library, twins) if ran else []
-        for method in (each for each in library.methods if twins and each.label in ran):
-            same = [m for new in twins for m in new.methods if _what(m) == _what(method)]
-            losses += _loss("method", method, same)
+    for (library, method), _ in _runs_by_entry(study):
+        if not (matches := _matches(plan, library, method)):
+            losses.append(f"it has the method {method.label} on {library.label}, as first set")
+            continue
+        pairs: Any = zip(("library", "method"), (library, method), matches[0], strict=True)
+        for kind, old, now in pairs:
+            if not is_complete(old.fingerprint):
+                losses.append(f"the {kind} {old.label} uses a value that cannot be compared")
+            elif not is_same_code(old.fingerprint, now.fingerprint):
+                losses.append(f"the code of the {kind} {old.label} has changed since it ran")
     return list(dict.fromkeys(losses))
 
 
-def _loss(kind: str, entry: Any, twins: list[Any]) -> list[str]:
-    if not twins:
-        return [f"it has the {kind} {entry.label}, as first set"]
-    if is_same_code(entry.fingerprint, twins[0].fingerprint):
-        return []
-    if is_complete(entry.fingerprint):
-        return [f"the code of the {kind} {entry.label} has changed since it ran"]
-    return [f"the {kind} {entry.label} uses a value that cannot be compared, such as an open file"]
+def _runs_by_entry(study: Study) -> Iterator[tuple[_Entries, list[Run]]]:
+    """Each library and method that has results, with them."""
+    for library in study.plan.libraries:
+        cells = [cell for key, cell in study.cells.items() if key.library == library.label]
+        for method in library.methods:
+            if runs := [cell[method.label] for cell in cells if method.label in cell]:
+                yield (library, method), runs
+
+
+def _matches(plan: Plan, library: LibraryEntry, method: MethodEntry) -> list[_Entries]:
+    libraries = (new for new in plan.libraries if _what(new) == _what(library))
+    return [(new, m) for new in libraries for m in new.methods if _what(m) == _what(method)]
 
 
 def _what(entry: LibraryEntry | MethodEntry) -> str:

@@ -8,6 +8,7 @@ import pytest
 
 import pruning
 from pruning import InputError
+from pruning.comparison.run import Run
 from pruning.library.recipe import software
 from pruning.study.effects import effects
 from pruning.study.from_sweep import study_settings
@@ -31,12 +32,12 @@ def run_into(path, settings):
     """The methods that had to be run."""
     ran = []
     with open_store(path, planned(settings).plan, software()) as study:
-        run_study(study, listener=lambda record: ran.extend(getattr(record, "outcomes", ())))
-    return ran
+        run_study(study, listener=ran.extend)
+    return [record for record in ran if isinstance(record, Run)]
 
 
 def untimed(path):
-    return re.sub(rb'"seconds":[\d.]+', b"", path.read_bytes())
+    return re.sub(rb'seconds":[\d.e-]+', b"", path.read_bytes())
 
 
 def test_a_list_is_a_grid_whose_parameters_are_columns_and_effects():
@@ -151,14 +152,43 @@ def test_a_saved_sweep_repeats_its_runs():
     )
 
 
-def test_a_store_of_version_1_is_migrated_whole(tmp_path):
-    (released,) = Path(__file__).parents[1].glob("released/de5cd83/study.jsonl")
+@pytest.mark.parametrize(
+    ("path", "version"), [("de5cd83/study", 1), ("4dab41f/study", 2), ("4dab41f/grid", 2)]
+)
+def test_an_earlier_store_is_migrated_whole(path, version):
+    released = Path(__file__).parents[1] / "released" / f"{path}.jsonl"
     header, *lines = map(json.loads, released.read_text().splitlines())
-    new_header, *new_lines = map(json.loads, as_store(read_store(released)).splitlines())
-    assert (header["version"], new_header["version"]) == (1, 2)
-    assert new_header["plan"]["metric"] == "accuracy"
-    assert len(new_lines) == len(lines)
-    assert all(line in new_lines for line in lines)
+    study = parse_store(content := as_store(read_store(released)), "again")
+    assert (header["version"], json.loads(content.splitlines()[0])["version"]) == (version, 3)
+    cells = [line["cell"] for line in lines if "cell" in line]
+    assert len(study.runs) == sum(len(cell["outcomes"]) for cell in cells)
+    for cell in cells:
+        for method, old in cell["outcomes"].items():
+            run = study.cells[cell["dataset"], cell["library"], cell["repeat"], 0][method]
+            training = cell["training"][old.pop("evaluation_set")]
+            assert run.training_seconds == training["seconds"]
+            assert (run.models, run.tied_for_best) == (
+                training["models"],
+                training["tied_for_best"],
+            )
+            curve = old.pop("curve", {"evaluation": [], "test": []})
+            assert [list(run.evaluation_curve), list(run.test_curve)] == list(curve.values())
+            periods = [(each["size"], each["test_accuracy"]) for each in old.pop("periods", [])]
+            assert [(p.size, round(p.test_accuracy, 10)) for p in run.periods] == periods
+            for name, value in old.items():
+                assert getattr(run, name.removesuffix("_score")) == pytest.approx(value, abs=1e-10)
+
+
+def test_a_failure_in_an_earlier_store_is_kept():
+    released = (Path(__file__).parents[1] / "released/4dab41f/study.jsonl").read_bytes()
+    failures = [{"dataset": "iris", "reason": "Gone."}]
+    failures += [{"dataset": "glass", "reason": "Died.", "library": "trees", "repeat": 1}]
+    lines = [released.splitlines()[0], *(json.dumps({"failure": f}).encode() for f in failures)]
+    study = parse_store(as_store(parse_store(b"\n".join(lines), "old")), "new")
+    assert [*map(str, study.failures)] == [
+        "iris failed: Gone.",
+        "glass (trees, seed 1) failed: Died.",
+    ]
 
 
 def test_a_plug_in_runs_on_workers_and_its_results_outlive_it_but_not_a_change(tmp_path):
