@@ -24,10 +24,8 @@ class Repeat(Findings):
     """What `repeat` returns."""
 
     @property
-    def verdict(self) -> str:
-        return (
-            f"{sentences.leader(self.comparison)} {sentences.gaps(self.comparison, self.reference)}"
-        )
+    def sentences(self) -> tuple[str, str]:
+        return sentences.leader(self.comparison), sentences.gaps(self.comparison, self.reference)
 
     @property
     def charts(self) -> Mapping[str, Callable[[], Chart | None]]:

@@ -12,6 +12,7 @@ from pruning.comparison.axes import Axis, cell_name, combinations, find_axis, me
 from pruning.comparison.comparison import Comparison
 from pruning.comparison.findings import LOCAL_APP, Findings, check_options, prepare, run_over_seeds
 from pruning.comparison.limits import SEEDS
+from pruning.comparison.overview import Overview, one_at_a_time
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.search.metrics import METRIC
@@ -43,20 +44,14 @@ class Sweep(Findings):
 
     @property
     def in_focus(self) -> Comparison:
-        """The row that the verdict and the closer charts are of."""
         return self.rows[self._row]
 
     @property
     def sentences(self) -> tuple[str, str]:
-        """The range of the effect, and whether it is more than noise."""
         row, axis = self.in_focus, self.axes[0]
         where = f"With {self.phrase(self._row)} · " if self._row else ""
         effect = where + sentences.effect(row, axis)
         return effect, sentences.gaps(row, self.reference_in(row), axis)
-
-    @property
-    def verdict(self) -> str:
-        return " ".join(self.sentences)
 
     @property
     def caveats(self) -> list[str]:
@@ -84,6 +79,9 @@ class Sweep(Findings):
             charts["grid"] = partial(heat.grid_chart, self.comparison, axis, others[0])
         return charts
 
+    def phrase_of(self, name: str) -> str:
+        return ", ".join(filter(None, [self.axes[0].phrase(name), self.phrase(self._row)]))
+
     def phrase(self, row: str) -> str:
         """One of the `rows`, as it reads in a sentence or a legend."""
         labels = next(each for each in combinations(self.axes[1:]) if cell_name(*each) == row)
@@ -101,15 +99,15 @@ class Sweep(Findings):
 
 def sweep(
     data: Any,
-    method: Any,
-    grid: Mapping[str, Sequence[Any] | None],
+    method: Any = Settings.method,
+    grid: Mapping[str, Sequence[Any] | None] | None = None,
     seeds: int | Sequence[int] = SEEDS.default,
     *,
     metric: str = METRIC.default,
     reference: Any = None,
     app: str = LOCAL_APP,
     **arguments: Any,
-) -> Sweep:
+) -> Sweep | Overview:
     """Run a method at every combination of some values, and show what each parameter does.
 
     Parameters
@@ -117,10 +115,12 @@ def sweep(
     data : str, Dataset, Predictions or Experiment
     method : str, Greedy, Ordering, Weighting, or a list of them
         Several methods get a line each.
-    grid : dict
+    grid : dict, optional
         Values by parameter, or None for suggested ones. A parameter is an option of the method,
         a greedy method's "direction", "evaluation_set" or "measure", or "library", "models",
-        "selection_share" or "label_noise". Sizes of library are nested subsets of one library.
+        "selection_share", "label_noise" or, on generated data, "train_rows", "selection_rows" or
+        "overlap". Sizes of library are nested subsets of one library. With no grid, each of the
+        main settings is changed in turn, to show which of them matter.
     seeds : int or list of int, default=5
         How many splits, counting up from `seed`, or the seeds themselves.
     metric : str, default="accuracy"
@@ -146,6 +146,16 @@ def sweep(
     [[0.05, 'within noise'], [0.25, 'reference']]
     """
     experiment, settings, options = prepare(data, metric, arguments)
+    origin = experiment.source.data.origin
+    if grid is None:
+        if reference is not None or isinstance(method, list | tuple):
+            raise InputError(
+                "A reference or several methods need a grid. Give one, or leave them out."
+            )
+        settings = settings.with_any_of(method, options)
+        check_options(options, [settings])
+        comparison = run_over_seeds(experiment, one_at_a_time(settings), seeds)
+        return Overview(comparison=comparison, settings=settings, app=app, origin=origin)
     if not (isinstance(grid, Mapping) and grid):
         raise InputError(
             f'grid cannot be {grid!r:.60}. Give a dict such as {{"size": [1, 5, 25]}}.'
@@ -164,5 +174,5 @@ def sweep(
         axes=axes,
         fixed=options,
         app=app,
-        origin=experiment.source.data.origin,
+        origin=origin,
     )

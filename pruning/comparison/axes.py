@@ -22,8 +22,12 @@ from pruning.parameters import (
     GIVEN,
     LABEL_NOISE,
     MODELS,
+    OF_A_DRAW,
+    OF_A_SPLIT,
+    SELECTION_ROWS,
     SELECTION_SHARE,
     SUBSET,
+    TRAIN_ROWS,
     Choice,
     Number,
     Parameter,
@@ -43,7 +47,7 @@ from pruning.search.parameters import (
 MOST_VALUES = 12
 METHOD = METHODS.choice("Method", "A line for each method.", Settings.method, lambda m: m.name)
 # The seed is not among them: every value is repeated over seeds.
-_OF_THE_LIBRARY = (LIBRARY, MODELS, SELECTION_SHARE, LABEL_NOISE)
+_OF_THE_LIBRARY = (LIBRARY, MODELS, SELECTION_SHARE, *OF_A_DRAW, LABEL_NOISE)
 _TITLES = {MODELS.name: "Library size", SIZE.name: "Ensemble size"}
 _USUAL_COUNT, _USUAL_CHOICES = 6, 5
 _WIDE_RATIO = 20
@@ -55,6 +59,8 @@ _TELLING_VALUES: dict[Parameter, tuple[Any, ...]] = {
     MOST_MICROSECONDS: (1.0, 3.0, 10.0, 30.0, 100.0, 300.0),
     PERIODS: (1, 2, 3, 4),
     SEARCH_SEED: (0, 1, 2, 3, 4, 5),
+    SELECTION_ROWS: (10, 20, 50, 200, 1000),
+    TRAIN_ROWS: (20, 50, 200, 1000),
     METHOD: ("FSFSD", "FSACC", "BSFSD", "BEST"),
 }
 # What cannot be held fixed as a parameter changes.
@@ -73,9 +79,9 @@ ALSO_CHANGES = {
 }
 
 
-def sweepable(method: Method, library: str = LIBRARY.default) -> dict[str, Parameter]:
-    """The parameters that matter to a method on this kind of library, by name."""
-    shaping = [MODELS] if library == GIVEN else _OF_THE_LIBRARY
+def sweepable(method: Method, settings: Settings | None = None) -> dict[str, Parameter]:
+    """The parameters that matter to a method by name: with this library and data, or with any."""
+    shaping = [p for p in _OF_THE_LIBRARY if not settings or p.name in settings.library_arguments]
     parts = [DIRECTION, EVALUATION_SET] if isinstance(method, Greedy) else []
     parts += [MEASURE] if isinstance(method, Variant) else []
     own = [p for p in method.parameters if p is SIZE or isinstance(p, Choice | Number)]
@@ -208,8 +214,9 @@ def find_axis(name: str, values: Any, settings: Sequence[Settings]) -> Axis:
     known: dict[str, Parameter] = {}
     for one in settings:
         method = one.parts.method
-        known |= {p.name: p for p in method.parameters} | sweepable(method, one.library)
+        known |= {p.name: p for p in method.parameters} | sweepable(method, one)
     if (parameter := known.get(name) or known.get(f"{OWN}{name}")) is None:
+        explain_misplaced(name, settings[0])
         raise unknown("parameter", name, known)
     if parameter is METHOD and values is not None:
         return method_axis(values)
@@ -223,6 +230,12 @@ def find_axis(name: str, values: Any, settings: Sequence[Settings]) -> Axis:
     if parameter is LIBRARY and len(axis.values) < len({(v.name, v.fingerprint) for v in values}):
         raise InputError('Give each library its own name, as in pruning.Library(models, "mine").')
     return axis
+
+
+def explain_misplaced(name: str, settings: Settings) -> None:
+    """Raise if `name` is that of a setting for the other kind of data."""
+    for parameter in (each for each in (*OF_A_DRAW, *OF_A_SPLIT) if each.name == name):
+        settings.require(parameter)
 
 
 def method_axis(methods: Sequence[Any]) -> Axis:
@@ -265,7 +278,7 @@ def _varied(settings: Settings, values: dict[str, Any]) -> Settings:
     method = find_method(values.get(METHOD.name, settings.parts.method))
     if isinstance(method, Greedy):
         method = method.varied(*(values.get(p.name) for p in (DIRECTION, EVALUATION_SET, MEASURE)))
-    library = {p.name: values[p.name] for p in _OF_THE_LIBRARY if p.name in values}
+    library = {name: values[name] for name in settings.library_arguments if name in values}
     if MODELS.name in library and settings.library != GIVEN:
         # Another size is another grid of models, which would pass for an effect of the size.
         size = library.pop(MODELS.name)

@@ -97,13 +97,18 @@ class Contender(Generic[Row]):
         return f"{method.words} ({self.name})" if is_method else self.name
 
     def gap_from(self: Contender[PairedRun], other: Contender[PairedRun]) -> paired.Gap:
-        ours, theirs = (np.array([run.samples for run in each.runs]) for each in (self, other))
+        ours, theirs = ([run.samples for run in each.runs] for each in (self, other))
         test_share = 0.5 if self.settings.library == GIVEN else self.settings.test_share
+        test_share = 0.0 if self.settings.is_generated else test_share
         if self.metric == ACCURACY:
-            return paired.gap(list(ours), list(theirs), test_share)
-        return paired.resampled_gap(
-            self.each("test") - other.each("test"), ours - theirs, test_share
-        )
+            return paired.gap(ours, theirs, test_share)
+        differences = [a.test - b.test for a, b in zip(self.runs, other.runs, strict=True)]
+        return paired.resampled_gap(np.array(differences), np.subtract(ours, theirs), test_share)
+
+    @property
+    def best_possible(self: Contender[PairedRun]) -> float | None:
+        """The score that no classifier can expect to pass, where that is known."""
+        return self.settings.best_accuracy if self.metric == ACCURACY else None
 
     def describe_size(self) -> str:
         size = f"{self.mean('size'):,.1f}".removesuffix(".0")
@@ -253,19 +258,22 @@ class Comparison:
         if len(seeds) > 1 and seeds == list(range(seeds[0], seeds[-1] + 1)):
             span = f"{seeds[0]}–{seeds[-1]}"
         parts = [settings[0].dataset, f"seed{'s' * (len(seeds) > 1)} {span}"]
-        # A setting is named only if every entry has it, and has the same value.
-        first_has, *others_have = (
-            {**one.library_arguments, **dict(one.options)} for one in settings
-        )
-        for name, text in ((name, as_text(value)) for name, value in first_has.items()):
-            is_shared = all(name in own and as_text(own[name]) == text for own in others_have)
-            if is_shared and name != "seed" and text != as_text(None):
-                parts.append(f"{name.replace('_', ' ')} {text}")
+        # A setting is named only if it is unusual, and every entry has it with the same value.
+        ours, *theirs = map(_unusual, settings)
+        shared = (item for item in ours.items() if all(item in own.items() for own in theirs))
+        parts += [f"{name.replace('_', ' ')} {text}" for name, text in shared]
         first, *others = methods = list(dict.fromkeys(one.parts.method for one in settings))
         # The direction, evaluation set or measure that all of several greedy methods have.
-        words, *theirs = (method.words.lower().split(" · ") for method in methods)
-        common = [part for part in words if all(part in other for other in theirs)]
+        words, *more = (method.words.lower().split(" · ") for method in methods)
+        common = [part for part in words if all(part in other for other in more)]
         return " · ".join([*parts, *(common if others else [first.name])])
+
+
+def _unusual(settings: Settings) -> dict[str, str]:
+    """The library, and the settings and options that do not have their defaults, as text."""
+    usual = {each.name: each.default for each in settings.parameters}
+    own = {k: v for k, v in settings.library_arguments.items() if k != "seed" and v != usual.get(k)}
+    return {name: as_text(value) for name, value in (own | settings.changed_options).items()}
 
 
 def means(entries: Sequence[Contender], *quantities: str) -> dict[str, list[Any]]:

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
-from pruning.comparison.axes import cell_name
+from pruning.comparison.axes import cell_name, explain_misplaced
 from pruning.comparison.comparison import SCORES, Comparison
 from pruning.comparison.repeats import run_cells, schedule, seeds_from
 from pruning.comparison.run import PairedRun
+from pruning.comparison.sentences import resolution
 from pruning.errors import InputError, unknown
 from pruning.experiment.experiment import BaseExperiment, open_experiment
 from pruning.experiment.settings import Settings
 from pruning.library.registry import LIBRARIES
 from pruning.methods.registry import METHODS
-from pruning.parameters import SEED, Number
+from pruning.parameters import OF_A_DRAW, SEED, Number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -77,13 +78,42 @@ class Findings(ABC):
 
     @property
     @abstractmethod
+    def sentences(self) -> tuple[str, str]:
+        """What it found, and whether that is more than noise."""
+
+    @property
     def verdict(self) -> str:
         """What it found, in two sentences."""
+        return " ".join(self.sentences)
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What was left out and why, and what a reader should know of the first run."""
-        return (*self.comparison.describe_refusals(), *self.comparison.first.runs[0].notes)
+        """What was left out, what to know of the first run, and how small a gap would be missed."""
+        first = self.in_focus.first.runs[0]
+        others = (note for note in first.notes if note not in first.metric_notes)
+        limit = resolution(self.in_focus, self.reference_in(self.in_focus))
+        return (
+            *self.comparison.describe_refusals(),
+            *others,
+            *self.metric_notes,
+            *filter(None, [limit]),
+        )
+
+    @property
+    def metric_notes(self) -> list[str]:
+        """Where the metric misleads, each with the run that it speaks of."""
+        first = self.in_focus.first
+        where = f"With {self.phrase_of(first.name)}, on seed {first.runs[0].seed}"
+        return [f"{where}: {note}" for note in first.runs[0].metric_notes]
+
+    @property
+    def in_focus(self) -> Comparison:
+        """The row that the verdict and the closer charts are of."""
+        return self.comparison
+
+    def phrase_of(self, name: str) -> str:
+        """An entry of the row in focus, as it reads in a sentence."""
+        return name
 
     @property
     @abstractmethod
@@ -152,13 +182,18 @@ def prepare(
     """The experiment and its settings, and those of `arguments` that are options of methods."""
     own = {name: value for name, value in arguments.items() if name in _OF_AN_EXPERIMENT}
     experiment = open_experiment(data, **own)
+    # On other data these names are free for a user's options.
+    if experiment.settings.is_generated and any(each.name in arguments for each in OF_A_DRAW):
+        own |= {each.name: arguments[each.name] for each in OF_A_DRAW if each.name in arguments}
+        experiment = open_experiment(data, **own)
     options = {name: value for name, value in arguments.items() if name not in own}
     return experiment, experiment.settings.with_metric(metric), options
 
 
-def check_options(options: Mapping[str, Any], variants: Iterable[Settings]) -> None:
+def check_options(options: Mapping[str, Any], variants: Collection[Settings]) -> None:
     taken = {name for one in variants for name, _ in one.options}
     if strange := options.keys() - taken:
+        explain_misplaced(min(strange), next(iter(variants)))
         raise InputError(
             f"{min(strange)!r} is neither an argument of Experiment nor an option of these "
             f"methods, whose options are: {', '.join(sorted(taken)) or 'none'}."

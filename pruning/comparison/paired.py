@@ -31,21 +31,23 @@ class Verdict(StrEnum):
 def gap(
     right: Sequence[np.ndarray], other: Sequence[np.ndarray], test_share: float = TEST_SHARE.default
 ) -> Gap:
-    """The gap between two methods, from the test rows that each got right under each seed."""
-    changes = np.array(right, dtype=int) - np.array(other, dtype=int)
-    return _over_rows(changes[0]) if len(changes) == 1 else _over_seeds(changes, test_share)
+    """The gap between two methods, from the test rows that each got right in each run.
+
+    `test_share` is the share of the same rows that each run tests on, or 0 if each draws its own.
+    """
+    changes = [ours.astype(int) - theirs for ours, theirs in zip(right, other, strict=True)]
+    if len(changes) == 1:
+        return _over_rows(changes[0])
+    of_rows = np.mean([each.var() / len(each) for each in changes])
+    return _over_runs(np.array([each.mean() for each in changes]), of_rows, test_share, most=1)
 
 
 def resampled_gap(differences: np.ndarray, resampled: np.ndarray, test_share: float) -> Gap:
-    """The same for any metric, from its difference under each seed and on bootstrap samples.
-
-    `resampled` has a row for each seed. It tells how much the test rows alone make a gap vary.
-    """
-    mean, of_rows = differences.mean(), resampled.var(axis=1, ddof=1).mean()
+    """The gap by any metric, from its value in each run and on that run's bootstrap samples."""
+    of_rows = resampled.var(axis=1, ddof=1).mean()
     if len(differences) == 1:
-        return _around(mean, mean, np.sqrt(of_rows), np.inf, np.inf)
-    error = _corrected_error(differences, of_rows, test_share)
-    return _around(mean, mean, error, len(differences) - 1, np.inf)
+        return _around(differences[0], differences[0], np.sqrt(of_rows), np.inf, np.inf)
+    return _over_runs(differences, of_rows, test_share, most=np.inf)
 
 
 def verdicts(gaps: Sequence[Gap], sign: int = 1) -> list[Verdict]:
@@ -77,18 +79,14 @@ def mcnemar(right: np.ndarray, other: np.ndarray) -> tuple[int, int, float]:
     return wins, losses, min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
 
 
-def _over_seeds(changes: np.ndarray, test_share: float) -> Gap:
-    seeds, rows = changes.shape
-    error = _corrected_error(changes.mean(axis=1), changes.var(axis=1).mean() / rows, test_share)
-    return _around(changes.mean(), changes.mean(), error, seeds - 1)
-
-
-def _corrected_error(differences: np.ndarray, of_rows: float, test_share: float) -> float:
-    """Nadeau and Bengio's corrected resampled t, which allows for rows shared between splits."""
-    # A few seeds can agree closely by luck. That is no certainty, so their spread counts as at
+def _over_runs(differences: np.ndarray, of_rows: float, test_share: float, most: float) -> Gap:
+    """The paired t, with Nadeau and Bengio's correction if the runs share rows."""
+    # A few splits can agree closely by luck. That is no certainty, so their spread counts as at
     # least what the test rows alone would cause.
-    variance = max(differences.var(ddof=1), of_rows)
-    return np.sqrt(variance * (1 / len(differences) + test_share / (1 - test_share)))
+    variance = max(differences.var(ddof=1), of_rows if test_share else 0)
+    error = np.sqrt(variance * (1 / len(differences) + test_share / (1 - test_share)))
+    mean = round(differences.mean(), 15)
+    return _around(mean, mean, error, len(differences) - 1, most)
 
 
 def _over_rows(changes: np.ndarray) -> Gap:

@@ -1,12 +1,14 @@
 """What a Comparison shows, in plain sentences."""
 
+from statistics import median
+
 from pruning.comparison.axes import Axis
 from pruning.comparison.comparison import Comparison, Contender
 from pruning.comparison.paired import Verdict
 from pruning.comparison.savings import Savings
 from pruning.data.wording import counted, named
 from pruning.parameters import GIVEN
-from pruning.search.metrics import ACCURACY
+from pruning.search.metrics import ACCURACY, Metric
 
 
 def describe_seconds(seconds: float) -> str:
@@ -44,17 +46,43 @@ def gaps(comparison: Comparison, reference: str, axis: Axis | None = None) -> st
     return f"Against {called}: {'; '.join(clauses)}."
 
 
+def resolution(comparison: Comparison, reference: str) -> str:
+    """How large a gap these runs could have shown, if they show none. Otherwise nothing."""
+    judged = comparison.against(reference).values()
+    margins = [(gap.high - gap.low) / 2 for gap, _ in judged if gap.high > gap.low]
+    if not margins or any(verdict != Verdict.NOISE for _, verdict in judged):
+        return ""
+    return (
+        f"A gap would have had to be about {amount(comparison.metric, median(margins))} to be seen "
+        "here, so a smaller one may be real."
+    )
+
+
+def amount(metric: Metric, difference: float) -> str:
+    """The size of a gap in words, without its sign."""
+    number = metric.write_gap(abs(difference)).removeprefix("+")
+    return f"{number} points" if metric.is_share else number
+
+
 def interval_kind(comparison: Comparison) -> str:
     """Which interval is shown, and how to read it."""
-    rows = comparison.first.runs[0].test_rows
-    how = "Agresti and Min" if comparison.metric == ACCURACY else "by the bootstrap"
-    kind = (
-        f"Intervals are paired over {comparison.seeds} seeds, and widened because the seeds' "
-        "splits share rows (Nadeau and Bengio's corrected resampled t)."
-        if comparison.seeds > 1
-        else f"With one seed, intervals are paired over its {rows:,} test rows ({how})."
-    )
-    if comparison.seeds == 1 and comparison.first.settings.library != GIVEN:
+    (first, *others), seeds = comparison.first.runs, comparison.seeds
+    if not others:
+        how = "Agresti and Min" if comparison.metric == ACCURACY else "by the bootstrap"
+        kind = (
+            f"With one seed, intervals are paired over its {first.test_rows:,} test rows ({how})."
+        )
+    elif first.settings.is_generated:
+        kind = (
+            f"Each of the {seeds} seeds draws new rows, so they are independent, and intervals are "
+            "those of the plain paired t."
+        )
+    else:
+        kind = (
+            f"Intervals are paired over {1 + len(others)} splits, and widened because those share "
+            "rows (Nadeau and Bengio's corrected resampled t)."
+        )
+    if not others and first.settings.library != GIVEN:
         kind += " They leave out the luck of the training rows: add seeds to include it."
     return (
         f"{kind} “Within noise” means that the interval includes 0, not that the two are equal; "

@@ -1,5 +1,6 @@
 """What each parameter that a study varies does, across its datasets."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,6 @@ from pruning.data.wording import counted, named
 from pruning.library.registry import LIBRARY
 from pruning.parameters import MODELS, TEST_SHARE, as_text
 from pruning.search.metrics import Metric
-from pruning.study.plan import LibraryEntry, MethodEntry
 from pruning.study.study import Study
 from pruning.study.tables import Tables, mean_table
 
@@ -37,8 +37,12 @@ class Effect:
     caption: str
 
     @property
+    def words(self) -> str:
+        return in_words(self.parameter).replace("_", " ")
+
+    @property
     def title(self) -> str:
-        return f"Effect of {self.parameter.replace('_', ' ')} on {self.series}"
+        return f"Effect of {self.words} on {in_words(self.series)}"
 
     @property
     def caveat(self) -> str:
@@ -71,8 +75,9 @@ class Effect:
         return f"{words} {found} across the datasets (Friedman's test, p = {p_value:.2g})."
 
 
-def parameters_of(library: LibraryEntry, method: MethodEntry) -> dict[str, Any]:
-    return {TEST_SHARE.name: TEST_SHARE.default, **library.arguments, **method.options}
+def in_words(label: str) -> str:
+    """A label, with the settings file's "subset" called what Sweep calls it."""
+    return re.sub(r"^subset$|\bsubset(?==)", "library size", label)
 
 
 def effects(study: Study) -> list[Effect]:
@@ -80,7 +85,7 @@ def effects(study: Study) -> list[Effect]:
     runs = [(library, method) for library in study.plan.libraries for method in library.methods]
     groups: dict[tuple[str, str, Any], dict[str, Any]] = defaultdict(dict)
     for library, method in runs:
-        given = parameters_of(library, method)
+        given = library.in_full | {**method.options}
         texts = {name: as_text(value) for name, value in given.items()}
         for name in (name for name in given if name != LIBRARY.name):
             others = tuple(item for item in texts.items() if item[0] != name)

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pruning.errors import InputError, check_name
+from pruning.experiment.settings import Settings
 from pruning.fingerprint import is_same_code
 from pruning.library.registry import LIBRARIES, LIBRARY
 from pruning.methods.registry import METHODS
-from pruning.parameters import MODELS, SEED, Number
+from pruning.parameters import MODELS, OF_A_DRAW, SEED, TEST_SHARE, Number
 from pruning.search.metrics import METRIC, METRICS, Metric
 
 REPEATS = Number("repeats", "Repeats", "How many splits of each dataset to run.", 10, 1, 1000, 1)
@@ -64,6 +65,11 @@ class LibraryEntry:
         check_name(self.arguments.get(LIBRARY.name))  # A stored study may name a missing plug-in.
         MODELS.check(self.arguments.get(MODELS.name))
 
+    @property
+    def in_full(self) -> dict[str, Any]:
+        """Its arguments, with those that a plan leaves out while they have their defaults."""
+        return {each.name: each.default for each in (TEST_SHARE, *OF_A_DRAW)} | {**self.arguments}
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -94,6 +100,12 @@ class Plan:
             for library in self.libraries
             for repeat in range(dataset.repeats)
         ]
+
+    def settings_of(self, key: CellKey) -> Settings:
+        """What a cell's runs share. This raises if its library does not suit its kind of data."""
+        file = next(dataset.file for dataset in self.datasets if dataset.name == key.dataset)
+        shared: Any = {"seed": key.seed, "metric": self.metric, "own_dataset": file and key.dataset}
+        return Settings(key.dataset, **shared, **self.library(key.library).arguments)
 
     @property
     def scored_by(self) -> Metric:

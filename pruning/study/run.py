@@ -12,7 +12,6 @@ from pruning.comparison.repeats import Task, Workers, describe_error, in_this_th
 from pruning.comparison.run import Run
 from pruning.errors import InputError
 from pruning.experiment.runner import Runner
-from pruning.experiment.settings import Settings
 from pruning.library.cache import Cache
 from pruning.progress import Progress
 from pruning.study.datasets import load
@@ -42,8 +41,7 @@ def run_study(
     datasets = _load(study, {key.dataset for key in unfinished}, data_dir, keep, progress)
     runners = {name: Runner(data, cache) for name, data in datasets.items()}
     for key in (key for key in unfinished if key.dataset in datasets):
-        arguments, methods = plan.library(key.library).arguments, study.missing(key)
-        shared = Settings(key.dataset, seed=key.seed, metric=plan.metric, **arguments)
+        shared, methods = plan.settings_of(key), study.missing(key)
         cells = tuple(shared.with_method(entry.method, **entry.options) for entry in methods)
         cost = shared.models * _cost_of_a_model(datasets[key.dataset])
         task = Task(runners[key.dataset], cells, cost, Run.of, study.software, is_timed=True)

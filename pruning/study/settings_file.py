@@ -13,16 +13,13 @@ from pruning.experiment.settings import Settings
 from pruning.library.grids import HETEROGENEOUS
 from pruning.library.registry import LIBRARIES, LIBRARY
 from pruning.methods.registry import ALIASES, METHODS, PAPER_VARIANTS, find_method
-from pruning.parameters import (
-    MODELS,
-    SEED,
-    as_text,
-)
+from pruning.parameters import MODELS, OF_A_DRAW, SEED, as_text
 from pruning.search.metrics import METRIC, METRICS
 from pruning.search.parameters import SIZE
 from pruning.study.plan import (
     LONGEST_LABEL,
     REPEATS,
+    CellKey,
     DatasetEntry,
     LibraryEntry,
     MethodEntry,
@@ -35,6 +32,7 @@ PRESETS = tuple(sorted(path.stem for path in PRESET_FOLDER.glob("*.toml")))
 _ALL_VARIANTS = "variants"
 _MOST_COMBINATIONS = 1000
 _OF_A_STUDY = ("name", "datasets", "libraries", "methods", "repeats", "seed", "metric")
+_OF_A_LIBRARY = {p.name: p for p in (*HETEROGENEOUS.parameters, *OF_A_DRAW) if p is not SEED}
 
 _Entry = TypeVar("_Entry")
 
@@ -62,8 +60,8 @@ def parse_plan(content: bytes, name: str, folder: Path | None = None) -> Plan:
             f"The settings are not valid TOML ({error}). They should look like: "
             'datasets = ["iris", "glass"] and, on the next line, methods = ["FSFSD", "BEST"].'
         ) from error
-    of_libraries = {p.name for p in HETEROGENEOUS.parameters if p is not SEED}
     of_methods = {p.name for method in METHODS.values() for p in method.parameters}
+    of_libraries = set(_OF_A_LIBRARY) - of_methods  # A user's option may be called overlap.
     _only(given, "setting", (*_OF_A_STUDY, *sorted(of_libraries), *sorted(of_methods)))
     repeats = REPEATS.check(given.get("repeats", REPEATS.default))
     datasets = _each(given, "datasets", lambda item: [_dataset(item, repeats, folder)])
@@ -79,7 +77,10 @@ def parse_plan(content: bytes, name: str, folder: Path | None = None) -> Plan:
         raise InputError(f"No method of the study has the option {min(unused)}. Leave it out.")
     seed, metric = SEED.check(given.get("seed", SEED.default)), given.get("metric", METRIC.default)
     label = check_label(given.get("name", name[:LONGEST_LABEL]))
-    return Plan(label, seed, datasets, libraries, METRICS.find(metric).name)
+    plan = Plan(label, seed, datasets, libraries, METRICS.find(metric).name)
+    for dataset, library in product(datasets, libraries):
+        plan.settings_of(CellKey(dataset.name, library.label, seed))
+    return plan
 
 
 def _dataset(item: str | dict[str, Any], repeats: int, folder: Path | None) -> DatasetEntry:
@@ -112,15 +113,19 @@ def _libraries(item: dict[str, Any], options: Mapping[str, Any]) -> Iterator[Lib
     )
     for given, varied in _grid(item):
         library = LIBRARIES.find(given.pop(LIBRARY.name, LIBRARY.default))
-        own = [parameter.name for parameter in library.parameters if parameter is not SEED]
-        _only(given, "key of a library", (LIBRARY.name, *own, "label", "methods"))
+        _only(given, "key of a library", (LIBRARY.name, *_OF_A_LIBRARY, "label", "methods"))
         label = given.pop("label", library.name)
-        given.setdefault(MODELS.name, library.usual_size)
-        settings = Settings(library=library, **given)
+        drawn = {p: p.check(given.pop(p.name, p.default)) for p in OF_A_DRAW}
+        settings = Settings(library=library, **{MODELS.name: library.usual_size} | given)
         arguments = {k: v for k, v in settings.library_arguments.items() if k != SEED.name}
+        arguments |= {p.name: value for p, value in drawn.items() if value != p.default}
         for method in methods:
             SIZE.check(method.options.get(SIZE.name, SIZE.default), settings.usable_models)
-        named = {k: getattr(settings, k) for k in varied if k != LIBRARY.name or "label" in item}
+        named = {
+            name: arguments.get(name, getattr(settings, name))
+            for name in varied
+            if name != LIBRARY.name or "label" in item
+        }
         yield LibraryEntry(_labelled(label, named), arguments, methods, library.fingerprint)
 
 

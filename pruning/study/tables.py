@@ -18,7 +18,15 @@ from pruning.library.need import EVALUATION_SET
 from pruning.library.registry import LIBRARY
 from pruning.methods.greedy import Variant
 from pruning.methods.registry import METHODS
-from pruning.parameters import LABEL_NOISE, MODELS, SELECTION_SHARE, SUBSET, TEST_SHARE, as_text
+from pruning.parameters import (
+    LABEL_NOISE,
+    MODELS,
+    OF_A_DRAW,
+    OF_A_SPLIT,
+    SELECTION_SHARE,
+    SUBSET,
+    as_text,
+)
 from pruning.search.metrics import ACCURACY, Metric
 from pruning.search.parameters import DIRECTION
 from pruning.study.plan import LibraryEntry
@@ -177,9 +185,11 @@ class Tables:
         counts = sorted({self.contender(name, self.methods[0]).seeds for name in self.cells}) or [0]
         repeats = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
         shape = f"{arguments[LIBRARY.name]} library of {arguments[MODELS.name]}"
+        if drawn := arguments.get(SUBSET.name):
+            shape += f", {drawn} drawn"
         rest = [
             f"{p.label.lower()} {arguments[p.name]:g}"
-            for p in (SUBSET, SELECTION_SHARE, TEST_SHARE, LABEL_NOISE)
+            for p in (*OF_A_SPLIT, *OF_A_DRAW, LABEL_NOISE)
             if arguments.get(p.name, p.default) != p.default
         ]
         sizes = [
@@ -243,7 +253,11 @@ def run_table(study: Study) -> pd.DataFrame:
         row |= {f"test_{plan.metric}": run.test, f"evaluation_{plan.metric}": run.evaluation}
         row["training_seconds"] = run.training_seconds
         row |= {f"kept_{name}": run.families.get(name, 0) for name in [*FAMILIES, *run.families]}
-        for name, value in settings[run.library, run.method].items():
+        given = settings[run.library, run.method]
+        if getattr(study.datasets.get(run.dataset), "source", "") == "generated":
+            given = {p.name: p.default for p in OF_A_DRAW} | given
+            given.pop(SELECTION_SHARE.name, None)
+        for name, value in given.items():
             is_number = isinstance(value, int | float)
             row[f"{name}_setting" if name in row else name] = value if is_number else as_text(value)
         rows.append(row)

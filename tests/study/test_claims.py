@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pruning.study.records import Period
+from pruning.comparison.run import Period
 from pruning.study.replication import papers
 from pruning.study.replication.claims import CLAIMS, verdict_table
 from pruning.study.replication.verdicts import ClaimVerdict, beats, hardly_differs
@@ -66,7 +66,7 @@ def test_greedy_verdicts_follow_the_results(sign, expected):
 def test_eprl_is_ranked_again_after_each_period(by_period, expected):
     def outcome(position, name):
         if name == "EPRL, 4 periods":
-            return {"periods": tuple(Period(tenths / 10, 1) for tenths in by_period)}
+            return {"periods": tuple(Period(1, tenths / 10, tenths / 10) for tenths in by_period)}
         return {"test_accuracy": {"FS": 0.2, "SF": 0.4, "V": 0.6}.get(name, 0.0)}
 
     found = verdicts(EPRL, outcome)

@@ -11,7 +11,7 @@ from pruning import InputError
 from pruning.comparison.run import Run
 from pruning.library.recipe import software
 from pruning.study.effects import effects
-from pruning.study.from_sweep import study_settings
+from pruning.study.from_comparison import study_settings
 from pruning.study.report import markdown_report
 from pruning.study.run import run_study
 from pruning.study.store import as_store, open_store, parse_store, read_store

@@ -10,6 +10,7 @@ from pruning.errors import InputError, unknown
 from pruning.library.registry import LIBRARY
 from pruning.methods.registry import METHODS
 from pruning.parameters import Choice
+from pruning.study.effects import in_words
 from pruning.study.replication import papers
 from pruning.study.tables import Tables
 from pruning.ui.shell import url
@@ -43,8 +44,9 @@ def pick_library(analysis: Analysis) -> Tables:
     started = {key.library for key in analysis.study.cells}
     labels = [each.label for each in analysis.study.plan.libraries if each.label in started]
     words = "Which of the study's libraries to show."
-    shown = {label: LIBRARY.labels.get(label, label) for label in labels}
-    return analysis.all_of(pick("study_library", "Library", words, shown, width=170))
+    shown = {label: LIBRARY.labels.get(label, in_words(label)) for label in labels}
+    width = max(170, 70 + 8 * max(map(len, shown.values())))
+    return analysis.all_of(pick("study_library", "Library", words, shown, width=width))
 
 
 def explain_names(everything: Tables) -> None:

@@ -24,7 +24,7 @@ from pruning.study.store import as_store
 from pruning.study.tables import Tables, dataset_table, run_table
 from pruning.ui.shell.text import literal
 from pruning.ui.study import verdicts
-from pruning.ui.study.picker import pick_methods, pick_one
+from pruning.ui.study.picker import pick, pick_methods, pick_one
 from pruning.ui.study.source import Analysis
 from pruning.ui.widgets import controls, figures, tables
 
@@ -111,8 +111,8 @@ def _periods(analysis: Analysis, everything: Tables) -> None:
 
 def _effects(analysis: Analysis, everything: Tables) -> None:
     with st.container(horizontal=True):
-        names = dict.fromkeys(effect.parameter for effect in analysis.effects)
-        name = pick_one("effect_of", "Parameter", "One that the study gives several values.", names)
+        names = {effect.parameter: effect.words for effect in analysis.effects}
+        name = pick("effect_of", "Parameter", "One that the study varies.", names, width=200)
         series = {effect.series: effect for effect in analysis.effects if effect.parameter == name}
         effect = series[pick_one("effect_on", "Method", "With all else that stays fixed.", series)]
     st.markdown(literal(effect.describe()))

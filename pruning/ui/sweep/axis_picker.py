@@ -13,7 +13,7 @@ from pruning.export.naming import file_name
 from pruning.methods.registry import METHODS
 from pruning.parameters import GIVEN, MODELS, Choice, Parameter, as_text
 from pruning.search.parameters import ALPHA, SIZE
-from pruning.study.from_sweep import study_settings
+from pruning.study.from_comparison import study_settings
 from pruning.ui.shell import url
 from pruning.ui.shell.text import literal
 from pruning.ui.widgets import controls
@@ -38,8 +38,8 @@ _VALUES_HELP = (
 
 def pick_axes(settings: Settings) -> list[Axis]:
     """Draw the controls of one or two parameters, and return their axes."""
-    own = sweepable(settings.parts.method, settings.library)
-    first = _pick_parameter(own, settings.library)
+    own = sweepable(settings.parts.method, settings)
+    first = _pick_parameter(own, settings)
     axes = [_pick_values(first, settings, "Values")]
     others = {name: parameter for name, parameter in own.items() if parameter is not first}
     labels = {_NONE: "Nothing"} | _titles(others)
@@ -93,12 +93,12 @@ def _pick_value(name: str, label: str, purpose: str, axis: Axis, settings: Setti
     return labels[controls.choose_among(Choice(name, label, purpose, usual, labels), width=210)]
 
 
-def _pick_parameter(own: Mapping[str, Parameter], library: str) -> Parameter:
+def _pick_parameter(own: Mapping[str, Parameter], settings: Settings) -> Parameter:
     default = next(p.name for p in (*_QUICK_TO_SWEEP, MODELS) if p.name in own)
     usable = Choice("sweep", "Sweep", _SWEEP_HELP, default, _titles(own))
     labels, owners = dict(usable.labels), {}
     for method in METHODS.values():
-        for name, title in _titles(sweepable(method, library)).items():
+        for name, title in _titles(sweepable(method, settings)).items():
             if name not in labels:
                 labels[name], owners[name] = f"{title} ({method.name})", method.name
 
