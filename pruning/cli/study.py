@@ -35,10 +35,13 @@ _SETTINGS_HELP = f"A settings file, or a preset: {', '.join(PRESETS)}."
 _STORE_HELP = "The file of results, resumed if it exists. By default, the study's name + .jsonl."
 _DATA_HELP = "A folder of files such as ada.arff.gz, used in place of downloads from OpenML."
 _TO_HELP = "Write every figure here as PDF and PNG, and every table as LaTeX and CSV."
+_REFERENCE_HELP = "Count wins, ties and losses against this method, and mark those that differ."
 _PRESET_HELP = (
     "One size for all figures, such as slide. By default each is a column or a page wide."
 )
-_RESULTS_HELP = "A file of results, or one that is shipped: greedy-2012, eprl-2009, auto or modern."
+_RESULTS_HELP = (
+    "A file of results, or a shipped one: greedy-2012, eprl-2009, auto, modern, searches."
+)
 
 
 @study.command()
@@ -98,6 +101,7 @@ def report(
     to: Annotated[Path | None, Option(metavar="FOLDER", help=_TO_HELP)] = None,
     alpha: Annotated[float, Option(metavar="A", help="The level of significance.")] = 0.1,
     methods: Annotated[str | None, Option(metavar="A,B", help="Rank only these methods.")] = None,
+    reference: Annotated[str | None, Option(metavar="METHOD", help=_REFERENCE_HELP)] = None,
     preset: Annotated[str | None, Option(metavar="NAME", help=_PRESET_HELP)] = None,
 ) -> None:
     """Print a study's verdicts and tables as Markdown, and write its figures and tables."""
@@ -107,13 +111,18 @@ def report(
     check_alpha(alpha)
     found, size = _find_results(results), find_preset(preset) if preset else None
     chosen = None if methods is None else read_methods(found, methods)
+    if reference is not None:
+        reference, *others = read_methods(found, reference)
+        if others:
+            raise InputError("--reference takes one method. Give only that one.")
+        chosen = chosen and [*chosen, reference]
     if to:
         from pruning.export.study import write_study
 
         with progress_bar() as progress:
-            count = write_study(found, to, alpha, chosen, size, progress)
+            count = write_study(found, to, alpha, chosen, size, progress, reference)
         tell(f"Wrote {count} files to {to}")
-    _print_report(found, alpha=alpha, methods=chosen)
+    _print_report(found, alpha=alpha, methods=chosen, reference=reference)
 
 
 @study.command()

@@ -49,6 +49,7 @@ def repeat(
     methods: Any = (Settings.method, "BEST"),
     seeds: int | Sequence[int] = SEEDS.default,
     *,
+    folds: int | None = None,
     metric: str = METRIC.default,
     reference: Any = None,
     app: str = LOCAL_APP,
@@ -64,6 +65,8 @@ def repeat(
         the text "FSMAR o=0.05". A dict's keys are the labels.
     seeds : int or list of int, default=5
         How many splits, counting up from `seed`, or the seeds themselves.
+    folds : int, optional
+        Cross-validate: each seed tests on each of so many folds, and so on every row once.
     metric : str, default="accuracy"
         What sets the sizes and is compared: any that `Experiment.run` takes.
     reference : str or method, optional
@@ -86,7 +89,7 @@ def repeat(
     >>> found.runs[["method", "seed"]].to_numpy().tolist()
     [['FSFSD', 3], ['FSFSD', 7], ['BEST', 3], ['BEST', 7]]
     """
-    experiment, settings, options = prepare(data, metric, arguments)
+    experiment, settings, options = prepare(data, metric, folds, arguments)
     variants = settings_by_label(settings, methods, options)
     check_options(options, variants.values())
     if (

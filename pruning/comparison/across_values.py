@@ -103,6 +103,7 @@ def sweep(
     grid: Mapping[str, Sequence[Any] | None] | None = None,
     seeds: int | Sequence[int] = SEEDS.default,
     *,
+    folds: int | None = None,
     metric: str = METRIC.default,
     reference: Any = None,
     app: str = LOCAL_APP,
@@ -123,6 +124,8 @@ def sweep(
         main settings is changed in turn, to show which of them matter.
     seeds : int or list of int, default=5
         How many splits, counting up from `seed`, or the seeds themselves.
+    folds : int, optional
+        Cross-validate: each seed tests on each of so many folds, and so on every row once.
     metric : str, default="accuracy"
         What sets the sizes and is compared: any that `Experiment.run` takes.
     reference : optional
@@ -145,7 +148,7 @@ def sweep(
     >>> found.summary[["o", "verdict"]].to_numpy().tolist()
     [[0.05, 'within noise'], [0.25, 'reference']]
     """
-    experiment, settings, options = prepare(data, metric, arguments)
+    experiment, settings, options = prepare(data, metric, folds, arguments)
     origin = experiment.source.data.origin
     if grid is None:
         if reference is not None or isinstance(method, list | tuple):

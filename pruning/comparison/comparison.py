@@ -11,7 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from pruning.comparison import paired
-from pruning.comparison.repeats import Refusal
+from pruning.comparison.repeats import Refusal, splits
 from pruning.comparison.run import PairedRun, Run, held, thinned
 from pruning.experiment.settings import Settings
 from pruning.library.members import group_members
@@ -98,8 +98,11 @@ class Contender(Generic[Row]):
 
     def gap_from(self: Contender[PairedRun], other: Contender[PairedRun]) -> paired.Gap:
         ours, theirs = ([run.samples for run in each.runs] for each in (self, other))
-        test_share = 0.5 if self.settings.library == GIVEN else self.settings.test_share
-        test_share = 0.0 if self.settings.is_generated else test_share
+        settings = self.settings
+        test_share = 1 / settings.fold[1] if settings.fold else settings.test_share
+        test_share = (
+            0 if settings.is_generated else 0.5 if settings.library == GIVEN else test_share
+        )
         if self.metric == ACCURACY:
             return paired.gap(ours, theirs, test_share)
         differences = [a.test - b.test for a, b in zip(self.runs, other.runs, strict=True)]
@@ -152,24 +155,22 @@ class Comparison:
         seeds: Sequence[int],
         outcomes: Mapping[Settings, PairedRun | Refusal],
     ) -> Comparison:
-        found = {
-            name: [outcomes.get(replace(variant, seed=seed)) for seed in seeds]
-            for name, variant in variants.items()
-        }
+        cells = {name: splits(variant, seeds) for name, variant in variants.items()}
+        found = {name: list(map(outcomes.get, own)) for name, own in cells.items()}
         runs, refusals = {}, {}
         for name, own in found.items():
-            made = {seed: run for seed, run in enumerate(own) if isinstance(run, PairedRun)}
-            reasons = {seed: why for seed, why in enumerate(own) if isinstance(why, str)}
+            made = {at: run for at, run in enumerate(own) if isinstance(run, PairedRun)}
+            reasons = {at: why for at, why in enumerate(own) if isinstance(why, str)}
             # One that fails alone must not cost the others their seeds.
-            lost = [s for s in reasons if all(isinstance(o[s], str) for o in found.values())]
-            if faults := [why for seed, why in reasons.items() if not made or seed not in lost]:
+            lost = [at for at in reasons if all(isinstance(o[at], str) for o in found.values())]
+            if faults := [why for at, why in reasons.items() if not made or at not in lost]:
                 refusals[name] = faults[0]
             elif made:
                 runs[name] = made
-                refusals |= {f"seed {seeds[seed]}": reasons[seed] for seed in lost}
-        shared = [seed for seed in range(len(seeds)) if all(seed in made for made in runs.values())]
+                refusals |= {f"seed {cells[name][at].seed}": reasons[at] for at in lost}
+        shared = [at for at in next(iter(runs.values()), ()) if all(at in m for m in runs.values())]
         entries = {
-            name: Contender(name, tuple(made[seed] for seed in shared), variants[name].parts.metric)
+            name: Contender(name, tuple(made[at] for at in shared), variants[name].parts.metric)
             for name, made in runs.items()
             if shared
         }
@@ -257,7 +258,8 @@ class Comparison:
         span = ", ".join(map(str, seeds))
         if len(seeds) > 1 and seeds == list(range(seeds[0], seeds[-1] + 1)):
             span = f"{seeds[0]}–{seeds[-1]}"
-        parts = [settings[0].dataset, f"seed{'s' * (len(seeds) > 1)} {span}"]
+        parts = [settings[0].dataset, f"seeds {span}" if seeds[1:] else f"seed {span}"]
+        parts += [f"{fold[1]} folds"] if (fold := settings[0].fold) else []
         # A setting is named only if it is unusual, and every entry has it with the same value.
         ours, *theirs = map(_unusual, settings)
         shared = (item for item in ours.items() if all(item in own.items() for own in theirs))

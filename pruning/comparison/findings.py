@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from pruning.comparison.axes import cell_name, explain_misplaced
 from pruning.comparison.comparison import SCORES, Comparison
+from pruning.comparison.limits import FOLD_COUNT
 from pruning.comparison.repeats import run_cells, schedule, seeds_from
 from pruning.comparison.run import PairedRun
 from pruning.comparison.sentences import resolution
@@ -152,13 +153,14 @@ class Findings(ABC):
     def _columns(self, run: PairedRun) -> dict[str, Any]:
         names = ("size", "test_accuracy", "evaluation_accuracy", *SCORES)
         scores = self.comparison.headed({name: getattr(run, name) for name in names})
-        return {"seed": run.seed, **scores, "link": self._link(run.settings)}
+        where = {"seed": run.seed} | ({"fold": run.fold} if run.settings.fold else {})
+        return where | scores | {"link": self._link(run.settings)}
 
     def _link(self, settings: Settings) -> str | None:
-        """None if a user's method or library has the name of another, which the app would show."""
+        """The run in the app, unless it is of a fold, or the app knows another part by its name."""
         library, method, _ = settings.parts
         for known, own in ((METHODS, method), (LIBRARIES, library)):
-            if (known.lookup(own.name) or own).fingerprint != own.fingerprint:
+            if settings.fold or (known.lookup(own.name) or own).fingerprint != own.fingerprint:
                 return None
         return f"{self.app.rstrip('/')}/?{urlencode(settings.as_query())}"
 
@@ -177,7 +179,7 @@ def beside(parameters: dict[str, Any], found: dict[str, Any]) -> dict[str, Any]:
 
 
 def prepare(
-    data: Any, metric: Any, arguments: Mapping[str, Any]
+    data: Any, metric: Any, folds: Any, arguments: Mapping[str, Any]
 ) -> tuple[BaseExperiment, Settings, dict[str, Any]]:
     """The experiment and its settings, and those of `arguments` that are options of methods."""
     own = {name: value for name, value in arguments.items() if name in _OF_AN_EXPERIMENT}
@@ -187,7 +189,8 @@ def prepare(
         own |= {each.name: arguments[each.name] for each in OF_A_DRAW if each.name in arguments}
         experiment = open_experiment(data, **own)
     options = {name: value for name, value in arguments.items() if name not in own}
-    return experiment, experiment.settings.with_metric(metric), options
+    fold = None if folds is None else (0, FOLD_COUNT.check(folds))
+    return experiment, replace(experiment.settings, metric=metric, fold=fold), options
 
 
 def check_options(options: Mapping[str, Any], variants: Collection[Settings]) -> None:

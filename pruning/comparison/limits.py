@@ -18,6 +18,9 @@ SEEDS = Number(
     30,
     1,
 )
+FOLD_COUNT = Number(
+    "folds", "Folds", "How many parts of the rows to test on in turn.", None, 2, 20, 1
+)
 MOST_RUNS = 1200
 MOST_MODELS_TRAINED = 60_000
 MOST_EPISODES = 30_000_000

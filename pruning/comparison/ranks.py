@@ -29,6 +29,7 @@ USUAL_ALPHA = 0.10
 _DIGITS = 12
 # Up to here SciPy too tries every pattern of signs, but with ties it takes 0.1 s a pair.
 _MOST_ENUMERATED = 13
+_TURNED = {"first": "second", "second": "first", "wins": "losses", "losses": "wins"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,6 +89,18 @@ class Ranks:
         pairs["holm_p_value"] = holm(pairs["p_value"].to_numpy())
         pairs["significant"] = pairs["holm_p_value"] < self.alpha
         return pairs
+
+    def against(self, reference: Hashable) -> pd.DataFrame:
+        """Each other method's wins, ties and losses against one, and Wilcoxon's test of that.
+
+        Holm's correction is for these tests alone, so choose the reference before you look.
+        """
+        turned = self.pairs.rename(columns=_TURNED)
+        both = pd.concat([self.pairs, turned]).loc[lambda pairs: pairs["second"] == reference]
+        table = both.set_index("first")[["wins", "ties", "losses", "p_value"]]
+        table = table.loc[self.mean_ranks.index.drop(reference)].rename_axis("method")
+        table["holm_p_value"] = holm(table["p_value"].to_numpy())
+        return table.assign(significant=table["holm_p_value"] < self.alpha)
 
     def describe(self) -> str:
         """The outcome in a sentence or two."""

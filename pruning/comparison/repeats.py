@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from pruning.comparison.run import PairedRun
@@ -134,8 +135,15 @@ def finished(runner: Runner, cells: Iterable[Settings]) -> dict[Settings, Paired
 
 def schedule(variants: Iterable[Settings], seeds: Sequence[int]) -> list[Settings]:
     """Every variant for one seed, then for the next, so that a whole picture comes early."""
-    variants = list(variants)
-    return list(dict.fromkeys(replace(one, seed=seed) for seed in seeds for one in variants))
+    by_split = zip(*(splits(one, seeds) for one in variants), strict=True)
+    return list(dict.fromkeys(chain.from_iterable(by_split)))
+
+
+def splits(variant: Settings, seeds: Sequence[int]) -> list[Settings]:
+    """A variant's settings for each seed and, if it tests on a fold, for each of that seed's."""
+    count = variant.fold[1] if variant.fold else 0
+    folds: list[Any] = [(fold, count) for fold in range(count)] or [None]
+    return [replace(variant, seed=seed, fold=fold) for seed in seeds for fold in folds]
 
 
 def seeds_from(first: int, count: int) -> list[int]:
@@ -146,7 +154,7 @@ def models_to_train(cells: Iterable[Settings]) -> dict[Settings, int]:
     """For the first cell of each training, how many models that takes."""
     firsts: dict[tuple[Any, Need], Settings] = {}
     for cell in cells:
-        whole = tuple((cell.library_arguments | {"subset": None}).items())
+        whole = tuple((cell.library_arguments | {"subset": None, "fold": cell.fold}).items())
         firsts.setdefault((whole, cell.need), cell)
     return {
         cell: cell.models * (FOLDS if need.evaluation_set == "C" or need.fold_accuracies else 1)

@@ -48,6 +48,7 @@ class Run:
     families: dict[str, int]
     seconds: float  # To choose.
     training_seconds: float
+    microseconds: float | None = None  # To predict a row.
     models: int
     tied_for_best: int
     best_test_accuracy: float | None = None  # In hindsight, at any size of a nested search.
@@ -70,7 +71,10 @@ class Run:
             and all(0 < size <= MODELS.high for size in sizes)
             and all(0 <= share <= 1 for share in shares)
             and all(map(math.isfinite, [*scores, *(period.test for period in self.periods)]))
-            and all(0 <= at < math.inf for at in (self.chosen_position, *self.positions))
+            and all(
+                0 <= at < math.inf
+                for at in (self.chosen_position, self.microseconds or 0, *self.positions)
+            )
             and len(self.positions) == len(self.test_curve) == len(self.evaluation_curve)
             and len(self.periods) <= PERIODS.high
         ):
@@ -90,11 +94,13 @@ class Run:
             peaks = guide.peaks if guide else accuracy == accuracy.max()
             more["smallest_peak"] = int(result.steps["size"][peaks].min())
             more["best_test_accuracy"] = float(result.steps["test_accuracy"].max())
+        times = np.array([member.microseconds or 0.0 for member in library.members])
         families = Counter(library.members[model].family for model in result.selected)
         return cls(
             dataset=settings.dataset,
             library=settings.library,
             seed=settings.seed,
+            fold=settings.fold[0] if settings.fold else 0,
             method=settings.method,
             size=len(result.selected),
             evaluation=result.score(rows="evaluation"),
@@ -104,6 +110,7 @@ class Run:
             families=dict(sorted(families.items())),
             seconds=round(selection.seconds, 6),
             training_seconds=round(library.seconds, 3),
+            microseconds=round(float(times[result.selected].sum()), 3) if times.all() else None,
             models=len(library),
             tied_for_best=int(sum(hits == hits.max())),
             axis=selection.axis,

@@ -34,11 +34,13 @@ Exhibit = tuple[str, Chart | CaptionedTable]
 _MOST_IN_A_COLUMN = 10
 
 
-def exhibits(study: Study, alpha: float, methods: Collection[str] | None) -> Iterator[Exhibit]:
+def exhibits(
+    study: Study, alpha: float, methods: Collection[str] | None, reference: str | None
+) -> Iterator[Exhibit]:
     """Each with its name, which starts with its library's if the study has several."""
     for tables in chosen_tables(study, methods):
         prefix = f"{tables.library}-" * (len(study.plan.libraries) > 1)
-        for name, exhibit in (*_figures(tables, alpha), *_tables(tables, alpha)):
+        for name, exhibit in (*_figures(tables, alpha), *_tables(tables, alpha, reference)):
             yield prefix + name, exhibit
     for effect in effects(study):
         name, caption = f"effect-of-{effect.parameter}-on-{effect.series}", effect.caption
@@ -78,16 +80,17 @@ def _figures(tables: Tables, alpha: float) -> Iterator[Exhibit]:
     return ((chart.name, chart) for chart in found)
 
 
-def _tables(tables: Tables, alpha: float) -> Iterator[Exhibit]:
+def _tables(tables: Tables, alpha: float, reference: str | None) -> Iterator[Exhibit]:
     metric, about = tables.metric, tables.describe()
+    reference = reference if reference in tables.methods else None
     if tables.can_be_compared:
-        yield "scores", ranks_table(tables.compared(alpha))
+        yield "scores", ranks_table(tables.compared(alpha), reference)
     else:
         table = scores_table(
             tables.scores, tables.deviation, metric.lower_is_better, *units(metric)
         )
         yield "scores", table._replace(caption=f"Test {metric.label}. {about}.")
-    order = list(tables.mean_ranks.index)
+    order = sorted(tables.mean_ranks.index, key=lambda method: method != reference)
     for name, numbers, words in [
         ("ranks", tables.ranks, "Ranks, from 1 for the best, which is in bold"),
         ("sizes", tables.size, "Mean number of models kept. The smallest of each row is in bold"),
@@ -116,12 +119,13 @@ def write_study(
     methods: Collection[str] | None,
     preset: Preset | None,
     progress: Progress,
+    reference: str | None = None,
 ) -> int:
     """Returns how many files it wrote. Other files in the folder are left as they are."""
     if not chosen_tables(study, methods):
         raise InputError("There is no result of these methods yet. Run the study first.")
     make_folder(folder)
-    found, seen = list(exhibits(study, alpha, methods)), Counter[str]()
+    found, seen = list(exhibits(study, alpha, methods, reference)), Counter[str]()
     most = max(len(tables.methods) for tables in chosen_tables(study, methods))
     progress.begin("Drawing the figures", len(found))
     files: dict[str, bytes] = {}
@@ -145,7 +149,7 @@ def write_study(
         progress.advance()
     files["runs.csv"] = as_csv(columns_of(run_table(study)))
     files["captions.txt"] = "".join(f"{line}\n" for line in captions).encode()
-    files["report.md"] = markdown_report(study, alpha, methods).encode()
+    files["report.md"] = markdown_report(study, alpha, methods, reference).encode()
     for name, content in files.items():
         check_beside_study(study, folder / name, content)
     for name, content in files.items():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pruning.comparison.limits import FOLD_COUNT
 from pruning.errors import InputError, check_name
 from pruning.experiment.settings import Settings
 from pruning.fingerprint import is_same_code
@@ -80,31 +81,36 @@ class Plan:
     datasets: tuple[DatasetEntry, ...]
     libraries: tuple[LibraryEntry, ...]
     metric: str = METRIC.default
+    folds: int | None = None
 
     def __post_init__(self) -> None:
         METRIC.check(self.metric)
+        FOLD_COUNT.check(self.folds)
         _refuse_twins("dataset", [dataset.name for dataset in self.datasets], "name")
         _refuse_twins("library", [library.label for library in self.libraries], "label")
         SEED.check(self.seed + max(REPEATS.check(each.repeats) for each in self.datasets) - 1)
 
     @property
     def cells(self) -> int:
-        """How many experiments it takes: one for each dataset, library and repeat."""
-        return sum(dataset.repeats for dataset in self.datasets) * len(self.libraries)
+        """How many experiments it takes: one for each dataset, library, repeat and fold."""
+        repeats = sum(dataset.repeats for dataset in self.datasets)
+        return repeats * len(self.libraries) * (self.folds or 1)
 
     def cell_keys(self) -> list[CellKey]:
         """Every cell that it asks for."""
         return [
-            CellKey(dataset.name, library.label, self.seed + repeat)
+            CellKey(dataset.name, library.label, self.seed + repeat, fold)
             for dataset in self.datasets
             for library in self.libraries
             for repeat in range(dataset.repeats)
+            for fold in range(self.folds or 1)
         ]
 
     def settings_of(self, key: CellKey) -> Settings:
         """What a cell's runs share. This raises if its library does not suit its kind of data."""
         file = next(dataset.file for dataset in self.datasets if dataset.name == key.dataset)
         shared: Any = {"seed": key.seed, "metric": self.metric, "own_dataset": file and key.dataset}
+        shared["fold"] = self.folds and (key.fold, self.folds)
         return Settings(key.dataset, **shared, **self.library(key.library).arguments)
 
     @property

@@ -22,6 +22,8 @@ def summary_table(tables: Tables) -> pd.DataFrame:
     # Medians, since in a store before version 3 a process's first cell paid for loading code.
     table["Training (s)"] = tables.table(lambda e: np.median(e.each("training_seconds"))).mean()
     table["Choosing (ms)"] = 1000 * tables.table(lambda e: np.median(e.each("seconds"))).mean()
+    if (times := tables.mean("microseconds")).notna().all(axis=None):
+        table["Predicting (µs a row)"] = times.mean()
     return table.loc[tables.mean_ranks.index].rename_axis("Method")
 
 
@@ -46,13 +48,18 @@ def chosen_tables(study: Study, methods: Collection[str] | None) -> list[Tables]
 
 
 def markdown_report(
-    study: Study, alpha: float = USUAL_ALPHA, methods: Collection[str] | None = None
+    study: Study,
+    alpha: float = USUAL_ALPHA,
+    methods: Collection[str] | None = None,
+    reference: str | None = None,
 ) -> str:
     """The verdicts, each library's methods, the published figures beside ours, and the data."""
-    return "\n\n".join(_sections(study, alpha, methods)) + "\n"
+    return "\n\n".join(_sections(study, alpha, methods, reference)) + "\n"
 
 
-def _sections(study: Study, alpha: float, methods: Collection[str] | None) -> Iterator[str]:
+def _sections(
+    study: Study, alpha: float, methods: Collection[str] | None, reference: str | None
+) -> Iterator[str]:
     yield f"## {_text(study.plan.name)}"
     versions = ", ".join(f"{name} {version}" for name, version in study.software.items())
     yield f"{study.finished:,} of {study.plan.cells:,} cells are finished ({versions})."
@@ -66,7 +73,10 @@ def _sections(study: Study, alpha: float, methods: Collection[str] | None) -> It
             yield _text(tables.describe())
         yield markdown_table(summary_table(tables).reset_index(), digits=2)
         if tables.can_be_compared:
-            yield _text(tables.compared(alpha).describe())
+            yield _text((ranks := tables.compared(alpha)).describe())
+            if reference in tables.methods:
+                yield f"### Against {_text(reference)}: {_text(tables.library)}"
+                yield markdown_table(ranks.against(reference).reset_index(), digits=3)
         for quantity in ("accuracy", "size") if papers.follows_eprl_paper(tables) else ():
             yield f"### {quantity.capitalize()} beside the paper's: {_text(tables.library)}"
             both = papers.beside_published(tables, quantity)

@@ -48,7 +48,7 @@ def _losses(study: Study, plan: Plan) -> list[str]:
     was, datasets = study.plan, {dataset.name: dataset for dataset in plan.datasets}
     losses = [
         f"its {name} is {getattr(was, name)}, not {getattr(plan, name)}"
-        for name in ("seed", "metric")
+        for name in ("seed", "metric", "folds")
         if study.cells and getattr(was, name) != getattr(plan, name)
     ]
     for dataset in was.datasets:

@@ -31,7 +31,7 @@ PRESET_FOLDER = Path(__file__).with_name("presets")
 PRESETS = tuple(sorted(path.stem for path in PRESET_FOLDER.glob("*.toml")))
 _ALL_VARIANTS = "variants"
 _MOST_COMBINATIONS = 1000
-_OF_A_STUDY = ("name", "datasets", "libraries", "methods", "repeats", "seed", "metric")
+_OF_A_STUDY = ("name", "datasets", "libraries", "methods", "repeats", "folds", "seed", "metric")
 _OF_A_LIBRARY = {p.name: p for p in (*HETEROGENEOUS.parameters, *OF_A_DRAW) if p is not SEED}
 
 _Entry = TypeVar("_Entry")
@@ -77,7 +77,7 @@ def parse_plan(content: bytes, name: str, folder: Path | None = None) -> Plan:
         raise InputError(f"No method of the study has the option {min(unused)}. Leave it out.")
     seed, metric = SEED.check(given.get("seed", SEED.default)), given.get("metric", METRIC.default)
     label = check_label(given.get("name", name[:LONGEST_LABEL]))
-    plan = Plan(label, seed, datasets, libraries, METRICS.find(metric).name)
+    plan = Plan(label, seed, datasets, libraries, METRICS.find(metric).name, given.get("folds"))
     for dataset, library in product(datasets, libraries):
         plan.settings_of(CellKey(dataset.name, library.label, seed))
     return plan

@@ -129,6 +129,7 @@ def parse_store(content: bytes, name: str, most_bytes: int = MOST_BYTES) -> Stud
             records = []
         for run in (record for record in records if isinstance(record, Run)):
             is_planned = 0 <= run.seed - plan.seed < repeats.get(run.dataset, 0)
+            is_planned &= 0 <= run.fold < (plan.folds or 1)
             if not (is_planned and run.method in labels.get(run.library, ())):
                 raise InputError(f"{name} holds a cell that its settings do not ask for. {_REMEDY}")
         cell = records[0].cell if records and isinstance(records[0], Failure) else None

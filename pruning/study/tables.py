@@ -196,6 +196,7 @@ class Tables:
             counted(len(self.cells), "dataset"),
             f"{repeats} repeat{'' if counts == [1] else 's'}",
         ]
+        sizes += [f"{folds} folds"] if (folds := self.study.plan.folds) else []
         metric = [] if self.metric == ACCURACY else [f"by {self.metric.label}"]
         return " · ".join([self.study.plan.name, shape, *rest, *sizes, *metric, *self._subset()])
 
@@ -226,6 +227,7 @@ def dataset_table(study: Study) -> pd.DataFrame:
     counts = Counter((key.dataset, key.library) for key in study.cells if not study.missing(key))
     for entry in study.plan.datasets:
         finished = min(counts[entry.name, library.label] for library in study.plan.libraries)
+        finished //= study.plan.folds or 1
         row: dict[str, object] = {
             "Dataset": entry.name,
             "Repeats": f"{finished} of {entry.repeats}",
@@ -248,10 +250,11 @@ def run_table(study: Study) -> pd.DataFrame:
     }
     for run in study.runs:
         row: dict[str, Any] = {"dataset": run.dataset, "library": run.library}
-        row |= {"repeat": run.seed - plan.seed, "seed": run.seed, "method": run.method}
+        row |= {"repeat": run.seed - plan.seed, "seed": run.seed}
+        row |= ({"fold": run.fold} if plan.folds else {}) | {"method": run.method}
         row |= {name: getattr(run, name) for name in _RUN_COLUMNS}
         row |= {f"test_{plan.metric}": run.test, f"evaluation_{plan.metric}": run.evaluation}
-        row["training_seconds"] = run.training_seconds
+        row |= {"training_seconds": run.training_seconds, "microseconds": run.microseconds}
         row |= {f"kept_{name}": run.families.get(name, 0) for name in [*FAMILIES, *run.families]}
         given = settings[run.library, run.method]
         if getattr(study.datasets.get(run.dataset), "source", "") == "generated":

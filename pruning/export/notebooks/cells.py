@@ -6,16 +6,18 @@ own functions go in as they wrote them.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pruning.comparison.across_values import Sweep
 from pruning.comparison.listing import write_entry
+from pruning.comparison.overview import Overview
 from pruning.data.wording import counted
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.export.naming import file_name, result_file_name
-from pruning.export.notebooks.code import CodeWriter, call
+from pruning.export.notebooks.code import CodeWriter, bracketed, call
 from pruning.export.view import View
 from pruning.fingerprint import fingerprint
 from pruning.library.estimators import Library
@@ -55,6 +57,7 @@ def notebook(result: Result, view: View) -> bytes:
     _check_unchanged([(settings, result.selection.fingerprint)])
     arguments, written = script.each(settings.experiment_arguments), script.write(method)
     options = script.each(_metric(settings) | dict(settings.options))
+    pins = [_repeating(pin, settings, script) for pin in view.pins]
     data, experiment, run, model = map(script.variable, ("data", "experiment", "result", "model"))
     kind, heading = "Experiment", _TRAIN
     use = _KEEP_MODELS, f"{model} = {run}.to_estimator()\n{model}.predict({data}.features.head())"
@@ -87,7 +90,7 @@ def notebook(result: Result, view: View) -> bytes:
             ("code", f"{run}.members"),
             ("words", "## Every step of the search"),
             ("code", f"{run}.curves"),
-            *_figure(run, name_of(result, "png"), view, script),
+            *_figure(run, name_of(result, "png"), view, script, [pin(data) for pin in pins]),
             ("words", f"## Use the ensemble\n\n{use[0]}"),
             ("code", use[1]),
         ]
@@ -99,11 +102,15 @@ def findings_notebook(found: Findings, view: View) -> bytes:
     script, comparison = CodeWriter(), found.comparison
     entries = comparison.entries.values()
     _check_unchanged([(run.settings, run.fingerprint) for entry in entries for run in entry.runs])
-    seeds = [run.settings.seed for run in comparison.first.runs]
+    seeds = list(dict.fromkeys(run.seed for run in comparison.first.runs))
     if isinstance(found, Sweep):
         kind, settings, (given, named) = "sweep", found.settings, _of_a_sweep(found)
+    elif isinstance(found, Overview):
+        kind, settings = "sweep", found.settings
+        given, named = [settings.parts.method], settings.changed_options
     else:
         kind, settings, (given, named) = "repeat", comparison.first.settings, _of_a_repeat(found)
+    named |= {"folds": settings.fold[1]} if settings.fold else {}
     named = {"seeds": seeds, **settings.experiment_arguments, **_metric(settings), **named}
     del named["seed"]
     positional, keywords = list(map(script.write, given)), script.each(named)
@@ -125,6 +132,17 @@ def findings_notebook(found: Findings, view: View) -> bytes:
             *_figure(name, name_of(found, "png"), view, script),
         ]
     )
+
+
+def _repeating(pin: Result, shown: Settings, script: CodeWriter) -> Callable[[str], str]:
+    """What writes an expression for a pinned run, given the name of the notebook's data."""
+    settings = pin.settings
+    kind = "PredictionExperiment" if settings.library == GIVEN else "Experiment"
+    arguments = script.each(settings.experiment_arguments)
+    options = script.each(_metric(settings) | settings.changed_options)
+    running = call(".run", script.write(pin.method), **options)
+    other = None if settings.dataset == shown.dataset else repr(settings.dataset)
+    return lambda data: call(f"pruning.{kind}", other or data, **arguments) + running
 
 
 def _check_unchanged(runs: list[tuple[Settings, str]]) -> None:
@@ -249,8 +267,11 @@ def _own_parts(script: CodeWriter) -> list[_Cell]:
     return cells
 
 
-def _figure(variable: str, name: str, view: View, script: CodeWriter) -> list[_Cell]:
-    saving = call("pruning.save", variable, repr(name), **script.each(view.arguments()))
+def _figure(
+    variable: str, name: str, view: View, script: CodeWriter, pins: Sequence[str] = ()
+) -> list[_Cell]:
+    pinned = {"pins": bracketed("[", pins, "]")} if pins else {}
+    saving = call("pruning.save", variable, repr(name), **script.each(view.arguments()), **pinned)
     importing, image = script.importing("IPython.display", "Image")
     return [
         (

@@ -10,12 +10,13 @@ from typing import Any
 import streamlit as st
 from cachetools import LRUCache
 
+from pruning.comparison.limits import MOST_MODELS_TRAINED
 from pruning.comparison.repeats import in_this_thread
 from pruning.data.catalogue import catalogue
 from pruning.data.wording import counted
 from pruning.errors import InputError
 from pruning.library.recipe import software
-from pruning.parameters import MODELS
+from pruning.parameters import MODELS, SUBSET
 from pruning.progress import Progress
 from pruning.study.plan import Plan
 from pruning.study.resuming import grown
@@ -25,16 +26,16 @@ from pruning.study.study import Study
 from pruning.ui.shell import url, waiting
 from pruning.ui.shell.jobs import REPEATING
 from pruning.ui.shell.text import literal
+from pruning.ui.widgets.links import HANDED_STUDY
 
-MOST_CELLS, MOST_MODELS, MOST_METHODS, MOST_MINUTES = 100, 200, 40, 10
-MOST_ROWS, MOST_FEATURES = 5000, 100
+MOST_RUNS, MOST_METHODS, MOST_ROWS, MOST_FEATURES, MOST_MINUTES = 4000, 150, 5000, 100, 10
 LIMITS = (
-    f"Here a study may have {MOST_CELLS} cells (datasets × libraries × repeats), {MOST_MODELS} "
-    f"models and {MOST_METHODS} methods a library, and catalogue datasets of up to {MOST_ROWS:,} "
-    f"rows and {MOST_FEATURES} features. It stops after {MOST_MINUTES} minutes."
+    f"Here a study may have {MOST_RUNS:,} runs, {MOST_METHODS} methods a library, "
+    f"{MOST_MODELS_TRAINED:,} models to train, and catalogue datasets of up to {MOST_ROWS:,} rows "
+    f"and {MOST_FEATURES} features. It stops after {MOST_MINUTES} minutes."
 )
 _ELSEWHERE = "Make it smaller, or use the command pruning study run, which has no limits."
-_TOKEN = "study_run"
+_TOKEN, _HANDED_NAME = "study_run", "across datasets"
 
 
 @dataclass(eq=False)
@@ -74,7 +75,11 @@ _lock = threading.Lock()
 def show() -> Study | None:
     """Draws the settings and the progress. Returns the results so far."""
     run = _current()
-    with st.expander("Settings", expanded=run is None):
+    if (handed := st.session_state.get(HANDED_STUDY)) and not (run and run.shown.cells):
+        check_limits(plan := parse_plan(handed.encode(), _HANDED_NAME))
+        _keep(_Run(Study(plan, software()), handed))
+        url.rerun()
+    with st.expander("Settings", expanded=run is None or bool(handed)):
         _show_settings(run)
     if run is None:
         return None
@@ -137,6 +142,7 @@ def _current() -> _Run | None:
 
 
 def _keep(run: _Run) -> None:
+    st.session_state.pop(HANDED_STUDY, None)
     with _lock:
         _RUNS[token := uuid.uuid4().hex] = run
     url.write(_TOKEN, token)
@@ -159,8 +165,9 @@ def _show_settings(run: _Run | None) -> None:
         help="A file like the one shown, naming datasets of the catalogue.",
     )
     left.caption(LIMITS)
-    content = file.getvalue() if file else (PRESET_FOLDER / "quick.toml").read_bytes()
-    text = run.settings if run and not file else content[:3000].decode(errors="replace")
+    handed = st.session_state.get(HANDED_STUDY, "").encode()
+    content = file.getvalue() if file else handed or (PRESET_FOLDER / "quick.toml").read_bytes()
+    text = run.settings if run and not (file or handed) else content[:3000].decode(errors="replace")
     right.code(text, "toml", wrap_lines=True)
     if run and text == run.settings:
         return
@@ -196,9 +203,14 @@ def check_limits(plan: Plan) -> None:
     if strange := [each.name for each in plan.datasets if each.name not in catalogue()]:
         raise InputError(f"{strange[0]} is not in the catalogue. {_ELSEWHERE}")
     entries = [catalogue()[dataset.name] for dataset in plan.datasets]
+    splits = plan.cells // len(plan.libraries)
+    # Libraries that are subsets of one are trained once.
+    trained = {
+        repr({**x.arguments, SUBSET.name: None}): x.arguments[MODELS.name] for x in plan.libraries
+    }
     amounts = {
-        "cells": (plan.cells, MOST_CELLS),
-        "models in a library": (max(x.arguments[MODELS.name] for x in plan.libraries), MOST_MODELS),
+        "runs": (splits * sum(len(x.methods) for x in plan.libraries), MOST_RUNS),
+        "models to train": (splits * sum(trained.values()), MOST_MODELS_TRAINED),
         "methods for a library": (max(len(x.methods) for x in plan.libraries), MOST_METHODS),
         "rows in a dataset": (max(entry.rows for entry in entries), MOST_ROWS),
         "features in a dataset": (max(entry.features for entry in entries), MOST_FEATURES),

@@ -34,7 +34,7 @@ SOURCE = Choice(
     },
 )
 _MOST_UPLOAD_MB = 20
-_MOST_DRAWN = {"datasets": 200, "libraries": 20, "methods": 150, "families": 20}
+_MOST_DRAWN = {"datasets": 200, "libraries": 150, "methods": 150, "families": 20}
 
 
 class Analysis:
