@@ -19,17 +19,16 @@ from pruning.search.predictions import PredictionMatrix
 ANOTHER_FLIP = 0.4
 # A kernel cannot be interrupted, so each call updates no more than about this many margins.
 _MARGINS_A_CALL = 2**28
-_FIRST_ROWS = 32
+_FIRST_ROWS, _MOST_FLIPS = 32, 64
 _EMPTY = 0  # The row of a pool that holds the ensemble of no models.
 
 
 class _Task(NamedTuple):
-    votes: np.ndarray
-    truth: np.ndarray
-    rivals: np.ndarray  # (classes - 1, examples): the classes other than the true one.
+    gains: np.ndarray  # What each model adds to the margins.
     weights: np.ndarray  # Of the examples. Empty if all count alike.
     prices: np.ndarray  # What each model costs, as whole numbers, so that sums are exact.
     worst: np.ndarray  # Room for a number an example.
+    flips: np.ndarray  # Room for the models in which a child differs from its parent.
 
 
 class _Pool(NamedTuple):
@@ -80,22 +79,24 @@ def fittest_by_tries(
 
 
 def _prepare(predictions: PredictionMatrix, prices: np.ndarray, rows: int) -> tuple[_Task, _Pool]:
-    votes, truth = np.ascontiguousarray(predictions.votes), predictions.truth
-    others = np.arange(len(predictions.classes) - 1)[:, np.newaxis]
-    rivals = (others + (others >= truth)).astype(votes.dtype)
+    truth, others = predictions.truth, np.arange(len(predictions.classes) - 1)[:, np.newaxis]
+    rivals = (others + (others >= truth)).astype(predictions.votes.dtype)
+    gains = np.array(
+        [(own == truth).astype(np.int8) - (own == rivals) for own in predictions.votes]
+    )
     weights = np.empty(0) if predictions.weights is None else predictions.weights.astype(float)
-    worst = np.empty(len(truth), np.int16)
-    margins = np.repeat(-(rivals < truth).astype(np.int16)[np.newaxis], rows, axis=0)
+    margins = np.tile(-(rivals < truth).astype(np.int16).ravel(), (rows, 1))
     members = np.zeros((rows, predictions.models), dtype=bool)
+    room = np.empty(len(truth), np.int16), np.empty(len(gains) + _MOST_FLIPS, np.int64)
     return (
-        _Task(votes, truth.astype(votes.dtype), rivals, weights, prices, worst),
+        _Task(gains.reshape(len(gains), -1), weights, prices, *room),
         _Pool(members, margins, np.zeros(rows), np.zeros(rows, np.int64)),
     )
 
 
 def _pieces(task: _Task, marks: list[int], progress: Progress) -> Iterator[int]:
     """Growing numbers of tries, with the marks among them, between which Cancel is heard."""
-    stride, done = max(1, _MARGINS_A_CALL // (4 * max(1, task.rivals.size))), 0
+    stride, done = max(1, _MARGINS_A_CALL // (4 * max(1, task.gains.shape[1]))), 0
     progress.begin("Searching", marks[-1])
     for goal in sorted({*marks, *range(stride, marks[-1], stride)}):
         yield goal
@@ -108,17 +109,14 @@ def _improve_front(
     task: _Task, pool: _Pool, order: np.ndarray, size: int, done: int, goal: int, random: Generator
 ) -> tuple[int, int]:
     """Try ensembles until `goal` or a full pool. The first `size` rows of `order` are the front."""
-    members, errors, costs = pool.members, pool.errors, pool.costs
+    errors, costs, flips, models = pool.errors, pool.costs, task.flips, len(task.gains)
     while done < goal and size < len(order):
-        child, is_alone = order[size], done < members.shape[1]
-        parent = _EMPTY if is_alone else order[int(random.random() * size)]
-        for model in range(members.shape[1]):
-            members[child, model] = members[parent, model]
-        if is_alone:
-            members[child, done] = True
+        child = order[size]
+        if done < models:
+            parent, count, flips[0] = _EMPTY, 1, done
         else:
-            _mutate(members, child, random)
-        _evaluate(task, pool, parent, child)
+            parent, count = order[int(random.random() * size)], _mutate(flips, 0, models, random)
+        _make_child(task, pool, parent, child, count)
         done += 1
         is_beaten = costs[child] == 0
         for place in range(size):
@@ -151,25 +149,23 @@ def _breed(
 ) -> None:
     """The population is the rows in `order`, but for the last, which is room for a child."""
     members, errors, costs = pool.members, pool.errors, pool.costs
-    models, population = members.shape[1], len(order) - 1
+    flips, models, population = task.flips, len(task.gains), len(order) - 1
     for tried in range(done, goal):
+        count = 0
         if tried < population:  # Founders are of all sizes, since a good ensemble may be small.
             share, first = random.random() ** 2, int(random.random() * models)
             for model in range(models):
-                members[order[tried], model] = random.random() < share or model == first
-            _evaluate(task, pool, _EMPTY, order[tried])
+                if random.random() < share or model == first:
+                    flips[count], count = model, count + 1
+            _make_child(task, pool, _EMPTY, order[tried], count)
             continue
-        mother, father = (
-            _tournament(order, errors, costs, random),
-            _tournament(order, errors, costs, random),
-        )
-        child, weakest = order[-1], 0
+        mother = _tournament(order, errors, costs, random)
+        father = _tournament(order, errors, costs, random)
+        hers, his, child, weakest = members[mother], members[father], order[-1], 0
         for model in range(models):
-            members[child, model] = members[mother, model]
-            if members[mother, model] != members[father, model] and random.random() < 0.5:
-                members[child, model] = members[father, model]
-        _mutate(members, child, random)
-        _evaluate(task, pool, mother, child)
+            if hers[model] != his[model] and random.random() < 0.5:
+                flips[count], count = model, count + 1
+        _make_child(task, pool, mother, child, _mutate(flips, count, models, random))
         worst = errors[order[0]], costs[order[0]]
         for place in range(1, population):
             if (errors[order[place]], costs[order[place]]) > worst:
@@ -186,40 +182,41 @@ def _tournament(order: np.ndarray, errors: np.ndarray, costs: np.ndarray, random
 
 
 @kernel
-def _mutate(members: np.ndarray, row: int, random: Generator) -> None:
+def _mutate(flips: np.ndarray, count: int, models: int, random: Generator) -> int:
+    """Add a random model or a few to the first `count` flips, and say how many there now are."""
     while True:
-        members[row, int(random.random() * members.shape[1])] ^= True
-        if random.random() >= ANOTHER_FLIP:
-            return
+        flips[count], count = int(random.random() * models), count + 1
+        if random.random() >= ANOTHER_FLIP or count == len(flips):
+            return count
 
 
 @kernel
-def _evaluate(task: _Task, pool: _Pool, parent: int, child: int) -> None:
-    """Work out a child's margins, errors and cost from its members and its parent's."""
-    votes, truth, rivals, weights, prices, worst = task
+def _make_child(task: _Task, pool: _Pool, parent: int, child: int, count: int) -> None:
+    """Fill a row with its parent's ensemble, after the task's first `count` flips."""
+    gains, weights, prices, worst, flips = task
     members, margins, errors, costs = pool
-    costs[child] = costs[parent]
-    for rival in range(len(rivals)):  # In loops, which compile to faster code than slices do.
-        for example in range(len(truth)):
-            margins[child, rival, example] = margins[parent, rival, example]
-    for model in range(len(votes)):
-        if members[child, model] != members[parent, model]:
-            sign = np.int16(1 if members[child, model] else -1)
-            costs[child] += sign * prices[model]
-            for rival in range(len(rivals)):
-                for example in range(len(truth)):
-                    vote = votes[model, example]
-                    gain = np.int16(vote == truth[example]) - np.int16(
-                        vote == rivals[rival, example]
-                    )
-                    margins[child, rival, example] += np.int16(sign * gain)
+    old, new, had, has = margins[parent], margins[child], members[parent], members[child]
+    cost = costs[parent]
+    for model in range(len(has)):  # A loop compiles to faster code than a slice does.
+        has[model] = had[model]
+    for cell in range(len(new)):
+        new[cell] = old[cell]
+    for turn in range(count):
+        model = flips[turn]
+        has[model] = not has[model]
+        sign = np.int16(1 if has[model] else -1)
+        cost += sign * prices[model]
+        for cell in range(len(new)):
+            new[cell] += np.int16(sign * gains[model, cell])
     worst[:] = 0
-    for rival in range(len(rivals)):
-        for example in range(len(truth)):
-            worst[example] |= margins[child, rival, example]  # Negative if either is.
+    for start in range(0, len(new), len(worst)):
+        against = new[start : start + len(worst)]
+        for example in range(len(worst)):
+            worst[example] |= against[example]  # Negative if either is.
     wrong = np.int32(0)
-    for example in range(len(truth)):
+    for example in range(len(worst)):
         wrong = np.int32(wrong + np.int32(worst[example] < 0))
+    costs[child] = cost
     errors[child] = 0 if len(weights) else wrong
     for example in range(len(weights)):
         errors[child] += weights[example] if worst[example] < 0 else 0
