@@ -3,8 +3,9 @@
 import streamlit as st
 
 from pruning.charts.comparison.standings import mix_chart, optimism_chart
-from pruning.charts.comparison.tradeoff import curves_chart, pareto_chart
+from pruning.charts.comparison.tradeoff import pareto_chart
 from pruning.comparison import sentences
+from pruning.comparison.across_methods import Repeat
 from pruning.ui.compare import sections
 from pruning.ui.shell.text import literal
 from pruning.ui.widgets import comparing, figures, sidebar
@@ -14,9 +15,9 @@ comparison, is_complete = comparing.gather(methods, seeds)
 with st.container():
     reference = comparing.stand_in(comparison, reference)
 
-verdict = sentences.leader(comparison), sentences.gaps(comparison, reference)
-comparing.show_verdict(*verdict, comparison, seeds, len(methods))
-comparing.show_gaps(comparison, reference)
+found = Repeat(comparison=comparison, reference=reference, origin=comparing.origin())
+comparing.show_verdict(found, seeds, len(methods), is_complete)
+comparing.show_gaps(found)
 
 st.subheader("Which choices matter, and how small can it be?", anchor=False)
 left, right = st.columns(2)
@@ -26,8 +27,7 @@ with right:
     figures.show(pareto_chart(comparison), key="pareto")
     st.caption(literal(sentences.front(comparison)))
 with st.container():
-    if curves := curves_chart(comparison):
-        figures.show(curves, key="curves")
+    sections.show_curves(comparison)
 
 st.subheader("What does each keep, and can its own score be trusted?", anchor=False)
 left, right = st.columns(2)

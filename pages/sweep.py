@@ -6,19 +6,25 @@ from pruning.charts.comparison.heat import grid_chart
 from pruning.comparison.across_values import Sweep
 from pruning.comparison.axes import variants
 from pruning.comparison.comparison import quantity_choice
-from pruning.ui.sweep import axis_picker
+from pruning.ui.shell.waiting import NotReady
+from pruning.ui.sweep import axis_picker, overview
 from pruning.ui.widgets import comparing, controls, figures, method_picker, sidebar
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     settings = method_picker.pick(sidebar.settings())
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-    axis, *others = axes = axis_picker.pick_axes(settings)
-    seeds = comparing.pick_seeds(width=130)
+    axes = axis_picker.pick_axes(settings)
+    seeds = comparing.pick_seeds(settings, width=130)
+    if axes:
+        overview.offer()
+if not axes:
+    overview.show(settings, seeds)
+    raise NotReady
 with st.container():
     axis_picker.show_problems(axes, settings)
 
-cells = variants(settings, axes)
-comparison = comparing.gather(cells, seeds)[0]
+(axis, *others), cells = axes, variants(settings, axes)
+comparison, is_complete = comparing.gather(cells, seeds)
 verdict, main = st.container(), st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = controls.control(axis_picker.VIEW, optional=True)
@@ -35,7 +41,7 @@ found = Sweep(
 )
 with verdict:
     reference = comparing.stand_in(found.in_focus, reference)
-    comparing.show_verdict(*found.sentences, comparison, seeds, len(cells))
+    comparing.show_verdict(found, seeds, len(cells), is_complete)
 with main:
     figures.show(found.chart(view), key="sweep", found=found)
 
@@ -50,6 +56,6 @@ with st.container():
         figures.show(searches, key="searches")
 
 st.subheader("Is the effect more than noise?", anchor=False)
-comparing.show_gaps(found.in_focus, reference, axis)
+comparing.show_gaps(found)
 comparing.show_table(found.in_focus, reference, axis)
 axis_picker.offer_study(found, seeds)

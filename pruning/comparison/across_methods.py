@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from pruning.comparison import sentences
 from pruning.comparison.findings import LOCAL_APP, Findings, check_options, prepare, run_over_seeds
-from pruning.comparison.limits import SEEDS
 from pruning.comparison.listing import settings_by_label
 from pruning.errors import unknown
 from pruning.experiment.settings import Settings
@@ -34,6 +33,7 @@ class Repeat(Findings):
         return {
             "gaps": partial(standings.gap_chart, self.comparison, self.reference),
             "curves": partial(tradeoff.curves_chart, self.comparison),
+            "times": partial(tradeoff.curves_chart, self.comparison, "microseconds"),
             "pareto": partial(tradeoff.pareto_chart, self.comparison),
             "variants": partial(heat.variants_chart, self.comparison),
             "mix": partial(standings.mix_chart, self.comparison),
@@ -47,7 +47,7 @@ class Repeat(Findings):
 def repeat(
     data: Any,
     methods: Any = (Settings.method, "BEST"),
-    seeds: int | Sequence[int] = SEEDS.default,
+    seeds: int | Sequence[int] | None = None,
     *,
     folds: int | None = None,
     metric: str = METRIC.default,
@@ -63,7 +63,7 @@ def repeat(
     methods : list or dict
         Names or your own methods. For options, give a pair such as `("FSMAR", {"o": 0.05})` or
         the text "FSMAR o=0.05". A dict's keys are the labels.
-    seeds : int or list of int, default=5
+    seeds : int or list of int, default=5, or 10 on generated data
         How many splits, counting up from `seed`, or the seeds themselves.
     folds : int, optional
         Cross-validate: each seed tests on each of so many folds, and so on every row once.

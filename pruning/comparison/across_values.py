@@ -11,7 +11,6 @@ from pruning.comparison import sentences
 from pruning.comparison.axes import Axis, cell_name, combinations, find_axis, method_axis, variants
 from pruning.comparison.comparison import Comparison
 from pruning.comparison.findings import LOCAL_APP, Findings, check_options, prepare, run_over_seeds
-from pruning.comparison.limits import SEEDS
 from pruning.comparison.overview import Overview, one_at_a_time
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
@@ -79,6 +78,10 @@ class Sweep(Findings):
             charts["grid"] = partial(heat.grid_chart, self.comparison, axis, others[0])
         return charts
 
+    @property
+    def keys(self) -> list[str]:
+        return [axis.parameter.name for axis in self.axes]
+
     def phrase_of(self, name: str) -> str:
         return ", ".join(filter(None, [self.axes[0].phrase(name), self.phrase(self._row)]))
 
@@ -101,7 +104,7 @@ def sweep(
     data: Any,
     method: Any = Settings.method,
     grid: Mapping[str, Sequence[Any] | None] | None = None,
-    seeds: int | Sequence[int] = SEEDS.default,
+    seeds: int | Sequence[int] | None = None,
     *,
     folds: int | None = None,
     metric: str = METRIC.default,
@@ -122,7 +125,7 @@ def sweep(
         "selection_share", "label_noise" or, on generated data, "train_rows", "selection_rows" or
         "overlap". Sizes of library are nested subsets of one library. With no grid, each of the
         main settings is changed in turn, to show which of them matter.
-    seeds : int or list of int, default=5
+    seeds : int or list of int, default=5, or 10 on generated data
         How many splits, counting up from `seed`, or the seeds themselves.
     folds : int, optional
         Cross-validate: each seed tests on each of so many folds, and so on every row once.

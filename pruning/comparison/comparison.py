@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -48,9 +48,10 @@ class Curves(NamedTuple):
     test_high: np.ndarray
 
     @classmethod
-    def end_to_end(cls, curves: Iterable[Curves]) -> Curves:
-        """Several in one, as the columns of a table."""
-        return cls(*map(np.concatenate, zip(*curves, strict=True)))
+    def of(cls, positions: np.ndarray, scores: Any) -> Curves:
+        """From each run's evaluation and test score at each position."""
+        low, high = np.percentile(scores, BAND_PERCENTILES, axis=0)
+        return cls(positions, *np.mean(scores, axis=0).T, *low.T, *high.T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,17 +124,29 @@ class Contender(Generic[Row]):
 
     def curves(self) -> Curves:
         """The mean and the spread over its runs. A method that does not search is one point."""
+        if not self.has_curve:
+            return self.point("size")
         runs = [run for run in self.runs if run.positions]
-        if self.has_curve:
-            at = thinned(np.concatenate([run.positions for run in runs]), _MOST_CURVE_POINTS)
-            both = [
-                [held(r.positions, c, at) for c in (r.evaluation_curve, r.test_curve)] for r in runs
-            ]
-        else:
-            at = np.array([self.mean("size")])
-            both = [[np.array([run.evaluation]), np.array([run.test])] for run in self.runs]
-        low, high = np.percentile(both, BAND_PERCENTILES, axis=0)
-        return Curves(at, *np.mean(both, axis=0), *low, *high)
+        at = thinned(np.concatenate([run.positions for run in runs]), _MOST_CURVE_POINTS)
+        both = (
+            held(r.positions, np.transpose([r.evaluation_curve, r.test_curve]), at) for r in runs
+        )
+        return Curves.of(at, list(both))
+
+    def point(self, cost: str) -> Curves:
+        """Its chosen ensembles as a curve of one point, at their mean "size" or "microseconds"."""
+        return Curves.of(np.array([self.mean(cost)]), [[(r.evaluation, r.test)] for r in self.runs])
+
+    def against(self: Contender[PairedRun], cost: str) -> Curves:
+        """Its curves along "size" or "microseconds", or its point if it searches along neither."""
+        axes = {run.axis for run in self.runs}
+        if not (self.has_curve and axes in ({cost}, {"size"})):
+            return self.point(cost)
+        curves = self.curves()
+        if axes == {cost}:
+            return curves
+        times = [held(run.positions, run.time_curve, curves.positions) for run in self.runs]
+        return curves._replace(positions=np.mean(times, axis=0))
 
 
 class Judgement(NamedTuple):

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 from pruning.comparison.axes import cell_name, explain_misplaced
 from pruning.comparison.comparison import SCORES, Comparison
-from pruning.comparison.limits import FOLD_COUNT
+from pruning.comparison.limits import FOLD_COUNT, seeds_for
 from pruning.comparison.repeats import run_cells, schedule, seeds_from
 from pruning.comparison.run import PairedRun
 from pruning.comparison.sentences import resolution
@@ -74,6 +74,11 @@ class Findings(ABC):
         """The sets of entries within which gaps are measured, by name."""
         return {"": self.comparison}
 
+    @property
+    def keys(self) -> list[str]:
+        """The columns of its tables that tell the entries apart."""
+        return list(self._identify(self.comparison.first.name))
+
     def reference_in(self, row: Comparison) -> str:
         return row.reference_for(self.reference)
 
@@ -92,13 +97,13 @@ class Findings(ABC):
         """What was left out, what to know of the first run, and how small a gap would be missed."""
         first = self.in_focus.first.runs[0]
         others = (note for note in first.notes if note not in first.metric_notes)
-        limit = resolution(self.in_focus, self.reference_in(self.in_focus))
-        return (
-            *self.comparison.describe_refusals(),
-            *others,
-            *self.metric_notes,
-            *filter(None, [limit]),
-        )
+        notes = *self.comparison.describe_refusals(), *others, *self.metric_notes, self.resolution
+        return tuple(filter(None, notes))
+
+    @property
+    def resolution(self) -> str:
+        """How large a gap could have been seen, if none was."""
+        return resolution(self.in_focus, self.reference_in(self.in_focus))
 
     @property
     def metric_notes(self) -> list[str]:
@@ -137,8 +142,9 @@ class Findings(ABC):
         Parameters
         ----------
         chart : str, optional
-            Of a repeat: "gaps", "curves", "pareto", "variants", "mix" or "optimism". Of a sweep:
-            "scores", "differences", "searches", "gaps" or, with two parameters, "grid".
+            Of a repeat: "gaps", "curves", "times" (the curves against prediction time), "pareto",
+            "variants", "mix" or "optimism". Of a sweep: "scores", "differences", "searches", "gaps"
+            or, with two parameters, "grid". With no grid there is only "settings".
 
         Returns
         -------
@@ -209,6 +215,7 @@ def run_over_seeds(
     """With a progress bar. `seeds` is a count from the experiment's own, or a list."""
     from pruning.terminal import progress_bar  # Late, because Rich is slow to import.
 
+    seeds = seeds_for(experiment.settings).default if seeds is None else seeds
     if isinstance(seeds, Iterable) and not isinstance(seeds, Integral | str):
         seeds = list(dict.fromkeys(map(SEED.check, seeds)))
         _COUNT.check(len(seeds))

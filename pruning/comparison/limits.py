@@ -1,6 +1,7 @@
 """How much work one page may ask of a server that others share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pruning.comparison.repeats import models_to_train
 from pruning.errors import InputError
@@ -24,6 +25,11 @@ FOLD_COUNT = Number(
 MOST_RUNS = 1200
 MOST_MODELS_TRAINED = 60_000
 MOST_EPISODES = 30_000_000
+
+
+def seeds_for(settings: Settings) -> Number:
+    """The parameter with its default for this data. Only independent seeds repay taking more."""
+    return replace(SEEDS, default=10) if settings.is_generated else SEEDS
 
 
 def check_limits(cells: Sequence[Settings]) -> None:

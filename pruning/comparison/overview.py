@@ -79,18 +79,15 @@ class Overview(Findings):
     def sentences(self) -> tuple[str, str]:
         metric, usual = self.comparison.metric, self.comparison.first
         start = f"{usual.name}, test {metric.label} is {metric.write(usual.mean('test'))}."
-        clear = [
-            each.axis.title.lower()
-            for each in self.effects
-            if any(verdict in _CLEAR for _, verdict in each.gaps.values())
-        ]
-        if not clear:
-            return "No setting clearly matters here.", start
-        return f"What clearly matters here, most of all first: {', '.join(clear)}.", start
+        for words, verdicts in (("clearly", _CLEAR), ("perhaps", set(Verdict) - {Verdict.NOISE})):
+            found = [e for e in self.effects if any(v in verdicts for _, v in e.gaps.values())]
+            if titles := ", ".join(each.axis.title.lower() for each in found):
+                return f"What {words} matters here, the largest effect first: {titles}.", start
+        return "No setting is seen to matter here.", start
 
     @property
     def charts(self) -> Mapping[str, Callable[[], Chart | None]]:
-        from pruning.charts.overview import overview_chart
+        from pruning.charts.comparison.overview import overview_chart
 
         return {"settings": partial(overview_chart, self)}
 
@@ -100,8 +97,8 @@ class Overview(Findings):
             reach = max(max(-gap.low, gap.high) for gap, _ in gaps.values())
             return f"No effect is seen, and any is under about {amount(metric, reach)}."
         label = max(shown, key=lambda label: _size(gaps[label]))
-        (gap, verdict), phrase = gaps[label], axis.phrase(label)
-        return f"{phrase[0].upper()}{phrase[1:]} is {verdict}, by {amount(metric, gap.difference)}."
+        gap, verdict = gaps[label]
+        return f"With {axis.phrase(label).lower()} it is {verdict}, by {amount(metric, gap.difference)}."
 
     def _identify(self, name: str) -> dict[str, Any]:
         setting, _, value = name.partition(": ")

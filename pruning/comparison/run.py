@@ -94,7 +94,7 @@ class Run:
             peaks = guide.peaks if guide else accuracy == accuracy.max()
             more["smallest_peak"] = int(result.steps["size"][peaks].min())
             more["best_test_accuracy"] = float(result.steps["test_accuracy"].max())
-        times = np.array([member.microseconds or 0.0 for member in library.members])
+        times = _times(result)
         families = Counter(library.members[model].family for model in result.selected)
         return cls(
             dataset=settings.dataset,
@@ -136,6 +136,7 @@ class PairedRun(Run):
     fingerprint: str
     all_models: float  # These two are test scores.
     best_single: float
+    time_curve: np.ndarray  # Microseconds to predict a row, at each position.
     test_rows: int
     samples: np.ndarray
     members: tuple[Member, ...]
@@ -145,13 +146,19 @@ class PairedRun(Run):
     @classmethod
     def of(cls, result: Result, points: int = 200, **more: Any) -> Self:
         test, metric, chosen = result.library.test, result.metric, result.ensemble("Pruned")
+        selection = result.selection
+        order = np.argsort(selection.positions, kind="stable")
+        times = (selection.ensembles[order] > 0) @ _times(result)
         return super().of(
             result,
             points,
             settings=result.settings,
-            fingerprint=result.selection.fingerprint,
+            fingerprint=selection.fingerprint,
             all_models=metric.of(test, *result.ensemble("All models")),
             best_single=metric.of(test, *result.ensemble("Best single")),
+            time_curve=held(
+                selection.positions[order], times, thinned(selection.positions, points)
+            ),
             test_rows=test.examples,
             samples=vote(test, *chosen) == test.truth
             if metric == ACCURACY
@@ -187,6 +194,10 @@ def thinned(positions: np.ndarray, most: int) -> np.ndarray:
 def held(positions: Sequence[float] | np.ndarray, values: Any, at: np.ndarray) -> np.ndarray:
     """A curve's values at other positions. A search holds its last ensemble until its next step."""
     return np.asarray(values)[np.maximum(0, np.searchsorted(positions, at, side="right") - 1)]
+
+
+def _times(result: Result) -> np.ndarray:
+    return np.array([member.microseconds or 0.0 for member in result.library.members])
 
 
 def _periods(result: Result) -> tuple[Period, ...]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pruning.charts.run.overlay import names_of
 from pruning.charts.run.record import write_interval
-from pruning.comparison.across_values import Sweep
 from pruning.comparison.ranks import Ranks, describe_p, rank
 from pruning.export.tables import CaptionedTable, Printed, TableColumn
 from pruning.parameters import as_text
@@ -25,17 +25,24 @@ if TYPE_CHECKING:
 _MOST_DECIMALS = 6
 
 
-def ranks_table(ranks: Ranks) -> CaptionedTable:
-    """Datasets by methods, with the mean, the mean rank and win/tie/loss below a rule."""
-    best, metric = ranks.mean_ranks.index[0], ranks.metric
-    against = ranks.pairs[ranks.pairs["first"] == best].set_index("second")
-    # A method's wins are the best one's losses.
-    counts = against[["losses", "ties", "wins"]].set_axis(["Wins", "Ties", "Losses"], axis=1)
+def ranks_table(ranks: Ranks, reference: Any = None) -> CaptionedTable:
+    """Datasets by methods, with the mean, the mean rank and win/tie/loss below a rule.
+
+    Those are against the best method or a `reference`, which comes first and has marks of
+    significance. The best gets none, since it was picked after looking.
+    """
+    first, metric = ranks.mean_ranks.index[0] if reference is None else reference, ranks.metric
+    against, order = ranks.against(first), [first, *ranks.mean_ranks.index.drop(first)]
+    counts = against[["wins", "ties", "losses"]].rename(columns=str.title)
+    marks = against["significant"] & (reference is not None)
+    ranks = replace(ranks, scores=ranks.scores[order], mean_ranks=ranks.mean_ranks[order])
     scale, digits = units(metric) if metric else (1, _decimals(ranks.scores))
     table = scores_table(ranks.scores, ranks.deviations, ranks.lower_is_better, scale, digits)
     below = {"Mean rank": _row(ranks.mean_ranks, 2, ranks.mean_ranks == ranks.mean_ranks.min())}
     below["Win/tie/loss"] = [
-        Printed("/".join(map(str, counts.loc[method]))) if method != best else None
+        Printed("/".join(map(str, counts.loc[method])) + ("*" if marks[method] else ""))
+        if method != first
+        else None
         for method in ranks.scores
     ]
     numbers = {"Mean rank": ranks.mean_ranks} | dict(counts.reindex(ranks.mean_ranks.index).items())
@@ -45,9 +52,12 @@ def ranks_table(ranks: Ranks) -> CaptionedTable:
         if metric
         else f"Scores ({'lower' if ranks.lower_is_better else 'higher'} is better)"
     )
+    star = " A star marks a difference from it by Wilcoxon's test, with Holm's correction."
+    star = "" if reference is None else star
     caption = (
         f"{what}{', as mean ± standard deviation over the repeats' * bool(has_spread)}. The best "
-        f"of each row is in bold. Wins, ties and losses are against {best}. Friedman's test: "
+        f"of each row is in bold. Wins, ties and losses are against {first}.{star} "
+        "Friedman's test: "
         f"{describe_p(ranks.p_value)}. Nemenyi's critical difference is "
         f"{ranks.critical_difference:.2f} at α = {ranks.alpha:g}."
     )
@@ -90,11 +100,8 @@ def findings_table(found: Findings) -> CaptionedTable:
     """A row for each method, or each combination of values, with its gap from the reference."""
     summary, metric = found.summary, found.comparison.metric
     (scale, digits), test = units(metric), summary[f"test_{metric.name}"]
-    entries, keys = list(found.comparison.entries.values()), ["method"]
-    if isinstance(found, Sweep):
-        entries = [entry for row in found.rows.values() for entry in row.entries.values()]
-        keys = [axis.parameter.name for axis in found.axes]
-    spread = [np.std(e.each("test"), ddof=1) if len(e.runs) > 1 else np.nan for e in entries]
+    entries = [entry for row in found.rows.values() for entry in row.entries.values()]
+    keys, spread = found.keys, [entry.deviation() for entry in entries]
     ends = (scale * summary[name].astype(float) for name in ("gap", "gap_low", "gap_high"))
     gaps = [
         None

@@ -116,7 +116,8 @@ def _libraries(item: dict[str, Any], options: Mapping[str, Any]) -> Iterator[Lib
         _only(given, "key of a library", (LIBRARY.name, *_OF_A_LIBRARY, "label", "methods"))
         label = given.pop("label", library.name)
         drawn = {p: p.check(given.pop(p.name, p.default)) for p in OF_A_DRAW}
-        settings = Settings(library=library, **{MODELS.name: library.usual_size} | given)
+        given.setdefault(MODELS.name, library.usual_size)
+        settings = Settings(library=library, **given)
         arguments = {k: v for k, v in settings.library_arguments.items() if k != SEED.name}
         arguments |= {p.name: value for p, value in drawn.items() if value != p.default}
         for method in methods:

@@ -1,17 +1,21 @@
 """What the charts of a Comparison share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from pruning.charts import theme
 from pruning.charts.chart import Chart
 from pruning.charts.grid import Panel
-from pruning.charts.marks import METHOD_COLOURS, Look
-from pruning.comparison.comparison import Comparison, Contender
+from pruning.charts.marks import METHOD_COLOURS, Look, Trace, band, line
+from pruning.comparison.comparison import Comparison, Contender, Curves
 from pruning.methods.baselines import BASELINES
 from pruning.methods.greedy import Variant
 from pruning.methods.method import Method
 from pruning.search.metrics import Metric
+
+CEILING = {"color": theme.EVALUATION, "width": 1.5}
 
 
 def looks(entries: Iterable[Contender]) -> dict[str, Look]:
@@ -50,3 +54,25 @@ def chart(
 
 def gap_title(metric: Metric, reference: str) -> str:
     return f"{'Points' if metric.is_share else 'Difference'} from {theme.plain(reference)}"
+
+
+def ceilings(entries: Iterable[Contender]) -> list[float]:
+    """The best possible score of each entry, or none if that is not known."""
+    return [best for entry in entries if (best := entry.best_possible)]
+
+
+def spread(curve: Curves, rows: str, colour: Any, **more: Any) -> Trace:
+    """The band of a mean curve on the "evaluation" or the "test" rows, or a bar at a lone point."""
+    low, high = (getattr(curve, f"{rows}_{end}").round(5) for end in ("low", "high"))
+    if len(curve.positions) > 1:
+        return band(curve.positions, low, high, colour, **more)
+    return line(
+        curve.positions.repeat(2), np.append(low, high), {"color": colour, "width": 6}, **more
+    )
+
+
+def curves_table(key: str, position: str, curves: Mapping[Contender, Curves]) -> dict[str, Any]:
+    """Mean curves with their bands, one under another."""
+    columns = map(np.concatenate, zip(*curves.values(), strict=True))
+    table = dict(zip([position, *Curves._fields[1:]], columns, strict=True))
+    return {key: [entry.name for entry, own in curves.items() for _ in own.positions]} | table

@@ -11,9 +11,11 @@ from pruning.charts.chart import Chart, with_columns
 from pruning.charts.comparison import contenders
 from pruning.charts.grid import Panel
 from pruning.charts.marks import Trace, bars, dots, line, strokes, words
+from pruning.charts.run.axes import CEILING_NAME
 from pruning.comparison.axes import Axis
 from pruning.comparison.comparison import Comparison, Contender, Judgement, means
 from pruning.comparison.paired import Verdict
+from pruning.search.metrics import Metric
 
 _BETTER, _WORSE = "#1B9E8A", "#E4572E"
 _MARKS = {
@@ -44,10 +46,11 @@ def gap_chart(comparison: Comparison, reference: str, axis: Axis | None = None) 
     ]
     room = 0.18 * max(max(ends) - min(ends), 0.04 * metric.gap_scale)
     names = row_axis([_on_two_lines(contenders.full_name(entry)) for entry in entries], 0.7)
-    scores = score_axis(metric, [entry.each("test") for entry in entries], f"Test {metric.label}")
+    shown = [run.test for entry in entries for run in entry.runs]
+    scores = score_axis(metric, shown + contenders.ceilings(entries), f"Test {metric.label}")
     gaps = {"range": [min(ends) - room, max(ends) + room], "showgrid": False, "showline": True}
     gaps["title"] = contenders.gap_title(metric, called)
-    heading = "Mean, and each seed" if comparison.seeds > 1 else "One seed"
+    heading = "Mean, and each run" if comparison.first.runs[1:] else "One seed"
     height = 40 * max(2, len(entries))
     panels = [
         Panel("scores", _scores(entries), scores, names, heading, 280, height),
@@ -108,8 +111,11 @@ def _scores(entries: Sequence[Contender]) -> list[Trace]:
     write = entries[0].metric.write
     runs = [(row, run) for row, entry in enumerate(entries) for run in entry.runs]
     seeds = [run.test for _, run in runs], [row for row, _ in runs]
-    hover = [f"Seed {run.settings.seed}: {write(run.test)}" for _, run in runs]
+    hover = [f"Seed {run.seed}: {write(run.test)}" for _, run in runs]
+    bests = contenders.ceilings(entries)
+    limits = ([(best, row - 0.5), (best, row + 0.5)] for row, best in enumerate(bests))
     return [
+        *([strokes(limits, contenders.CEILING, name=CEILING_NAME)] if bests else []),
         dots(*seeds, theme.TEST, 6, opacity=0.35, hover=hover),
         dots(tests, rows, theme.TEST, 11, hover=list(map(contenders.summary, entries))),
         _above(tests, rows, list(map(write, tests))),
@@ -119,20 +125,22 @@ def _scores(entries: Sequence[Contender]) -> list[Trace]:
 def _gap(row: int, entry: Contender, judged: Judgement | None) -> list[Trace]:
     if judged is None:
         return [dots([0], [row], theme.TEST, 10, "diamond"), _above([0], [row], ["reference"])]
+    (difference, *_), verdict = judged
+    text, at = (
+        f"{entry.metric.write_gap(difference)} · {verdict}",
+        entry.metric.gap_scale * difference,
+    )
+    return [*gap_marks(row, judged, entry.metric), _above([at], [row], [text])]
+
+
+def gap_marks(row: int, judged: Judgement, metric: Metric) -> list[Trace]:
+    """A gap and its interval along a row, in the look of its verdict."""
     (difference, low, high, p_value), verdict = judged
-    (colour, symbol), scale, points = (
-        _MARKS[verdict],
-        entry.metric.gap_scale,
-        entry.metric.write_gap,
-    )
-    details = (
-        f"<b>{contenders.full_name(entry)}</b><br>{points(difference)}, "
-        f"from {points(low)} to {points(high)} · p = {p_value:.2g}"
-    )
+    (colour, symbol), scale, write = _MARKS[verdict], metric.gap_scale, metric.write_gap
+    details = f"{write(difference)}, from {write(low)} to {write(high)} · p = {p_value:.2g}"
     return [
         line([scale * low, scale * high], [row, row], {"color": colour, "width": 2}),
-        dots([scale * difference], [row], colour, 10, symbol, hover=[details]),
-        _above([scale * difference], [row], [f"{points(difference)} · {verdict}"]),
+        dots([scale * difference], [row], colour, 10, symbol, hover=[f"{details} · {verdict}"]),
     ]
 
 

@@ -14,21 +14,22 @@ from pruning.charts.chart import Chart
 from pruning.charts.comparison import contenders
 from pruning.charts.grid import Panel
 from pruning.charts.marks import Look, Trace, band, note, strokes
+from pruning.charts.run.axes import CEILING_NAME
 from pruning.comparison.axes import Axis, cell_name, combinations
-from pruning.comparison.comparison import Comparison, means
+from pruning.comparison.comparison import BAND_PERCENTILES, Comparison, means
 from pruning.search.metrics import Metric
 from pruning.search.parameters import SIZE
 
 if TYPE_CHECKING:
     from pruning.comparison.across_values import Sweep
 
-_BAND_PERCENTILES = (10, 90)
 _ALONE = Look("Test", theme.TEST, "circle", "solid")
 _CONTEXT = {
     "evaluation": Look("Evaluation", theme.EVALUATION, "diamond", "6px,3px"),
     "best_single": Look("Best single", "#D55E00", "square-open", "2px,3px"),
     "all_models": Look("All of these models", "#1B9E8A", "circle-open", "9px,3px,2px,3px"),
 }
+_BEST = {"best_possible": Look(CEILING_NAME, theme.EVALUATION, "square", "solid")}
 _LEAST_SPAN = 0.02
 _MOST_STRETCH = 2  # How much of the effect's own span the axis may take, to hold a baseline.
 _WIDE_RATIO = 20  # From here, a linear axis would crowd the small values.
@@ -111,7 +112,7 @@ def _table(row: Comparison, reference: str) -> dict[str, list[Any]]:
     entries, gaps = list(row.entries.values()), row.standings(reference)
     table = means(entries, "test", *_CONTEXT, "size")
     for quantity in ("test", "size"):
-        ends = np.percentile([entry.each(quantity) for entry in entries], _BAND_PERCENTILES, axis=1)
+        ends = np.percentile([entry.each(quantity) for entry in entries], BAND_PERCENTILES, axis=1)
         table[f"{quantity}_low"], table[f"{quantity}_high"] = ends.tolist()
     return table | {
         name: [gap or 0.0 for gap in gaps[name]] for name in ("gap", "gap_low", "gap_high")
@@ -128,14 +129,18 @@ def _context(
 ) -> tuple[list[Trace], list[dict[str, Any]]]:
     """The evaluation score and the baselines: as lines if they are near, or else as notes."""
     table, traces = means(list(row.entries.values()), *_CONTEXT), []
+    table["best_possible"] = contenders.ceilings(row.entries.values())
+    looks = _CONTEXT | (_BEST if table["best_possible"] else {})
     room = _MOST_STRETCH * max(np.ptp(effect), 2 * _LEAST_SPAN)
     held, far = list(effect), {"top": list[str](), "bottom": list[str]()}
-    for name in sorted(_CONTEXT, key=lambda name: np.ptp(effect + table[name])):
-        look, scores = _CONTEXT[name], table[name]
-        if np.ptp(held + scores) <= room:
+    for name in sorted(looks, key=lambda name: np.ptp(effect + table[name])):
+        look, scores = looks[name], table[name]
+        # On generated data the gaps from these two are what there is to see.
+        is_wanted = name in ("evaluation", *_BEST) and len(looks) > len(_CONTEXT)
+        if is_wanted or np.ptp(held + scores) <= room:
             held += scores
             texts = [f"{look.legend}: {metric.write(score)}" for score in scores]
-            rank = 3 + list(_CONTEXT).index(name)
+            rank = 3 + list(looks).index(name)
             traces.append(_line(x, scores, look, axis, 1.4, 7, hover=texts, legendrank=rank))
         else:
             span = " to ".join(dict.fromkeys(map(metric.write, (min(scores), max(scores)))))

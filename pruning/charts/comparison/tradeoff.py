@@ -1,5 +1,6 @@
 """Charts of what an ensemble's size buys and costs."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,22 @@ from pruning.charts.chart import Chart
 from pruning.charts.comparison import contenders
 from pruning.charts.grid import Panel
 from pruning.charts.marks import Trace, bars, line, words
-from pruning.comparison.comparison import Comparison, Curves, means
+from pruning.charts.run.axes import CEILING_NAME
+from pruning.comparison.comparison import Comparison, means
 from pruning.comparison.savings import Savings
 from pruning.comparison.sentences import describe_bytes, describe_seconds
 
 # With more points, a name may find no room, and the legend is needed.
 _MOST_WITHOUT_LEGEND = 6
+READING_THE_CURVES = "A band holds the middle 80% of the runs. A mark at the foot is the mean kept."
+_COSTS = {"size": "Models in the ensemble", "microseconds": "Microseconds to predict a row"}
 
 
 def pareto_chart(comparison: Comparison) -> Chart:
     """Size against test score, with the front of methods that none beats on both."""
     entries, front = list(comparison.entries.values()), comparison.pareto_front()
     table = means(entries, "size", "test") | {"on_the_front": [one in front for one in entries]}
-    most, metric = max(len(run.members) for one in entries for run in one.runs), comparison.metric
+    most, metric = max(run.models for one in entries for run in one.runs), comparison.metric
     steps = means(front, "size", "test")
     edge = [*steps["size"], most], [*steps["test"], steps["test"][-1]]
     traces = [line(*edge, {"color": theme.OUTLINE, "width": 2, "shape": "hv"}, name="Pareto front")]
@@ -40,48 +44,50 @@ def pareto_chart(comparison: Comparison) -> Chart:
     return contenders.chart(comparison, "pareto", f"Size against {metric.label}", [panel], table)
 
 
-def curves_chart(comparison: Comparison) -> Chart | None:
-    """The mean curves of the searches over size, overlaid. None if no method has one."""
-    curves = {
-        entry: entry.curves()
-        for entry in comparison.entries.values()
-        if entry.runs[0].axis == "size" and len(entry.runs[0].positions) > 1
-    }
-    if not curves:
+def curves_chart(comparison: Comparison, cost: str = "size") -> Chart | None:
+    """The mean curves against "size" or "microseconds", with a point for a method that has none.
+
+    None if no method has a curve, or if the times are not known.
+    """
+    entries, metric = comparison.entries.values(), comparison.metric
+    if not all(getattr(run, cost) for entry in entries for run in entry.runs):
         return None
-    stacked = Curves.end_to_end(curves.values())
-    metric = comparison.metric
-    up = score_axis(metric, [stacked.evaluation, stacked.test], metric.title, 0.1)
-    across = count_axis(stacked.positions.max(), "Models in the ensemble")
-    looks, width = contenders.looks(comparison.entries.values()), 2.2 if len(curves) < 8 else 1.4
-    listed = dict.fromkeys(looks[entry.name] for entry in curves)
-    foot, panels = np.interp(0.03, [0, 1], up["range"]), list[Panel]()
+    curves = {entry: entry.against(cost) for entry in entries}
+    if not (lines := [entry for entry, curve in curves.items() if len(curve.positions) > 1]):
+        return None
+    table, best = contenders.curves_table("name", cost, curves), contenders.ceilings(entries)[:1]
+    shown = [*table["evaluation"], *table["evaluation_high"], *table["test_low"], *best]
+    up, ends = score_axis(metric, shown, metric.title, 0.1), (table[cost].min(), table[cost].max())
+    across = count_axis(ends[1], _COSTS[cost], 0.04, ends[0]) | {"tickformat": ",~g"}
+    looks, foot, panels = contenders.looks(entries), np.interp(0.03, [0, 1], up["range"]), []
+    width = 2.2 if len(lines) < 8 else 1.4
     for rows, remark in [("evaluation", "guides the search"), ("test", "never seen")]:
-        traces: list[Trace] = (
-            [] if panels else [look.line([None], [None], width) for look in listed]
-        )
+        traces: list[Trace] = []
         for entry, curve in curves.items():
-            look, scores = looks[entry.name], getattr(curve, rows).round(5)
-            hover = f"<b>{contenders.full_name(entry)}</b><br>%{{y}} at size %{{x}}"
-            about = [contenders.summary(entry)]
-            traces += [
-                look.line(
-                    curve.positions, scores, width, mode="lines", showlegend=False, hover=hover
-                ),
+            look, x, y = looks[entry.name], curve.positions, getattr(curve, rows).round(5)
+            about: Trace = {"showlegend": False, "hover": [contenders.summary(entry)]}
+            faint = {"opacity": 0.4 / (2 + len(lines)) if entry in lines else 0.25}
+            traces.insert(
+                0, contenders.spread(curve, rows, look.colour, legendgroup=look.legend, **faint)
+            )
+            if entry in lines:
+                hover = f"<b>{contenders.full_name(entry)}</b><br>%{{y}} at %{{x}}"
+                traces.append(look.line(x, y, width, mode="lines", showlegend=False, hover=hover))
                 # At the foot, since each seed stops at its own peak, off the mean curve.
-                look.line([entry.mean("size")], [foot], showlegend=False, hover=about),
+                traces.append(look.line([entry.mean(cost)], [foot], **about))
+            else:
+                label = words(x, y, [theme.plain(entry.name)], gap=12, avoids_marks=True)
+                traces += [look.line(x, y, **about), label]
+        if rows == "test":
+            traces += [
+                look.line([None], [None], width) for look in {looks[e.name]: e for e in lines}
             ]
-        panels.append(
-            Panel(rows, traces, across, up, f"<b>{rows.title()}</b> ({remark})", 290, 280)
-        )
-    table = {
-        "name": [entry.name for entry, curve in curves.items() for _ in curve.positions],
-        "size": stacked.positions,
-        "evaluation": stacked.evaluation,
-        "test": stacked.test,
-    }
-    title = f"{metric.title} at every size; a mark at the foot is the mean size kept"
-    return contenders.chart(comparison, "curves", title, panels, table)
+            traces += [line(ends, [y, y], contenders.CEILING, name=CEILING_NAME) for y in best]
+        heading = f"<b>{rows.title()}</b> ({remark})"
+        panels.append(Panel(rows, traces, across, up, heading, 290, 280))
+    name, what = ("curves", "size") if cost == "size" else ("times", "prediction time")
+    chart = contenders.chart(comparison, name, f"{metric.title} against {what}", panels, table)
+    return replace(chart, caption=f"{chart.caption}. {READING_THE_CURVES.removesuffix('.')}")
 
 
 def savings_chart(savings: Savings) -> Chart:

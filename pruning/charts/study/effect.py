@@ -18,7 +18,7 @@ _MEAN = Look("Mean", theme.TEST, "circle", "solid")
 
 def effect_chart(effect: Effect) -> Chart:
     """Datasets differ in level far more than in effect, so each is drawn about its own mean."""
-    title = effect.parameter.replace("_", " ")
+    title = effect.words
     title = title.capitalize() if len(title) > 1 else title
     axis = Axis.of(Parameter(effect.parameter, title, "", None), effect.values)
     across, places = value_axis(axis, effect.caveat)

@@ -25,6 +25,13 @@ from pruning.ui.widgets import comparing, controls, cost_editor, figures
 
 MOST_METHODS = 40
 _OWN = as_text(None)
+_AGAINST = Choice(
+    "curves_against",
+    "Against",
+    "One model can take many times as long as another to predict.",
+    "size",
+    {"size": "Size", "microseconds": "Prediction time"},
+)
 # The list spells each method out, but a chosen one shows only its first line, which is its name.
 _SHORT_TAGS = """
 .st-key-widget-methods [data-tag] > span:first-child {
@@ -94,7 +101,7 @@ def pick_methods(settings: Settings) -> tuple[dict[str, Settings], int, str]:
         if names:
             purpose = "The method that every gap is measured from; choose it before you look."
             reference = _pick_among("reference", "Reference", purpose, names)
-            seeds = comparing.pick_seeds(width=120)
+            seeds = comparing.pick_seeds(settings, width=120)
             options = _pick_options(names, settings)
             _offer_second_setting(names, settings)
     if not names:
@@ -113,6 +120,16 @@ def show_variants(comparison: Comparison) -> None:
         controls.control(choice, width=220)
     else:
         place.info("Add greedy methods to map them by direction, evaluation set and measure.")
+
+
+def show_curves(comparison: Comparison) -> None:
+    cost = url.read(_AGAINST.name, _AGAINST.parse, _AGAINST.default, optional=True)
+    if chart := tradeoff.curves_chart(comparison, cost) or tradeoff.curves_chart(comparison):
+        figures.show(chart, key="curves")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if comparison.first.runs[0].microseconds:
+                controls.control(_AGAINST, optional=True)
+            st.caption(tradeoff.READING_THE_CURVES, width="stretch")
 
 
 def show_savings(methods: dict[str, Settings], is_complete: bool) -> None:

@@ -26,7 +26,7 @@ from pruning.study.study import Study
 from pruning.ui.shell import url, waiting
 from pruning.ui.shell.jobs import REPEATING
 from pruning.ui.shell.text import literal
-from pruning.ui.widgets.links import HANDED_STUDY
+from pruning.ui.widgets.comparing import HANDED_STUDY
 
 MOST_RUNS, MOST_METHODS, MOST_ROWS, MOST_FEATURES, MOST_MINUTES = 4000, 150, 5000, 100, 10
 LIMITS = (

@@ -89,17 +89,12 @@ def _families(analysis: Analysis, everything: Tables) -> None:
 def _curves(analysis: Analysis, everything: Tables) -> None:
     with st.container(horizontal=True):
         dataset = pick_one("curves_dataset", "Dataset", "Whose curves to draw.", everything.cells)
-        curves = everything.with_curves(dataset)
-        if not curves:
-            st.caption("The store holds no curve of this dataset.")
-            return
-        words = "A greedy method; its twin of the other direction is drawn beside it."
-        method = pick_one("curves_method", "Method", words, curves, usual="FSFSD")
+        words = "A greedy method is drawn beside its twin of the other direction."
+        method = pick_one("curves_method", "Method", words, everything.methods, usual="FSFSD")
     variants, twins = everything.variants.drop(columns="direction"), [method]
     if method in variants.index:
         twins = list(variants.index[(variants == variants.loc[method]).all(axis=1)])
-    drawn = [twin for twin in twins if twin in curves][:2]
-    figures.show(charts.curves_chart(everything, dataset, drawn), "curves")
+    figures.show(charts.curves_chart(everything, dataset, twins[:2]), "curves")
 
 
 def _periods(analysis: Analysis, everything: Tables) -> None:

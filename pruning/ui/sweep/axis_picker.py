@@ -25,7 +25,7 @@ VIEW = Choice(
     "scores",
     {"scores": "Scores", "differences": "Paired gaps"},
 )
-_NONE = "none"
+_NONE, EVERY = "none", "all"
 _PROBLEM = "problem with the values"
 # What the page opens on, if the method has it: neither needs any training of its own.
 _QUICK_TO_SWEEP = (SIZE, ALPHA)
@@ -37,9 +37,10 @@ _VALUES_HELP = (
 
 
 def pick_axes(settings: Settings) -> list[Axis]:
-    """Draw the controls of one or two parameters, and return their axes."""
+    """Draw the controls of one or two parameters, and return their axes: none for an overview."""
     own = sweepable(settings.parts.method, settings)
-    first = _pick_parameter(own, settings)
+    if (first := _pick_parameter(own, settings)) is None:
+        return []
     axes = [_pick_values(first, settings, "Values")]
     others = {name: parameter for name, parameter in own.items() if parameter is not first}
     labels = {_NONE: "Nothing"} | _titles(others)
@@ -93,9 +94,11 @@ def _pick_value(name: str, label: str, purpose: str, axis: Axis, settings: Setti
     return labels[controls.choose_among(Choice(name, label, purpose, usual, labels), width=210)]
 
 
-def _pick_parameter(own: Mapping[str, Parameter], settings: Settings) -> Parameter:
+def _pick_parameter(own: Mapping[str, Parameter], settings: Settings) -> Parameter | None:
     default = next(p.name for p in (*_QUICK_TO_SWEEP, MODELS) if p.name in own)
-    usable = Choice("sweep", "Sweep", _SWEEP_HELP, default, _titles(own))
+    usable = Choice(
+        "sweep", "Sweep", _SWEEP_HELP, default, {EVERY: "Each main setting"} | _titles(own)
+    )
     labels, owners = dict(usable.labels), {}
     for method in METHODS.values():
         for name, title in _titles(sweepable(method, settings)).items():
@@ -109,7 +112,7 @@ def _pick_parameter(own: Mapping[str, Parameter], settings: Settings) -> Paramet
 
     chosen = controls.read_among(usable)
     controls.choose(replace(usable, labels=labels), chosen, on_edit, width=200)
-    return own[chosen]
+    return own.get(chosen)
 
 
 def _titles(parameters: Mapping[str, Parameter]) -> dict[str, str]:

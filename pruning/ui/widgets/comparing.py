@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from pruning.charts.comparison.standings import gap_chart
 from pruning.comparison import limits, repeats, sentences
-from pruning.comparison.across_methods import Repeat
 from pruning.comparison.axes import Axis
 from pruning.comparison.comparison import Comparison
+from pruning.comparison.findings import Findings
+from pruning.comparison.overview import Overview
 from pruning.experiment.settings import Settings
-from pruning.ui.shell import runs
+from pruning.parameters import GIVEN, SELECTION_ROWS, SELECTION_SHARE
+from pruning.paths import APP_ROOT
+from pruning.ui.shell import runs, url
 from pruning.ui.shell.jobs import REPEATING
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
@@ -22,10 +24,17 @@ from pruning.ui.widgets import controls, figures, links, tables
 if TYPE_CHECKING:
     from pruning.data.dataset import Origin
 
+# Where the session holds settings for the Study page to start on. No link can start a study.
+HANDED_STUDY = "study to run"
 
-def pick_seeds(width: int) -> int:
+
+def pick_seeds(settings: Settings, width: int) -> int:
     """Where a table of predictions fixes the test rows, more seeds would only feign certainty."""
-    return 1 if runs.runner().has_fixed_split else controls.control(limits.SEEDS, width=width)
+    return (
+        1
+        if runs.runner().has_fixed_split
+        else controls.control(limits.seeds_for(settings), width=width)
+    )
 
 
 def gather(variants: Mapping[str, Settings], seeds: int) -> tuple[Comparison, bool]:
@@ -49,10 +58,9 @@ def gather(variants: Mapping[str, Settings], seeds: int) -> tuple[Comparison, bo
     return comparison, is_complete
 
 
-def show_verdict(
-    headline: str, details: str, comparison: Comparison, seeds: int, wanted: int
-) -> None:
-    """`wanted` is how many entries were asked for."""
+def show_verdict(found: Findings, seeds: int, wanted: int, is_complete: bool) -> None:
+    """The findings in words, with how far they have come. `wanted` entries were asked for."""
+    comparison, (headline, details) = found.comparison, found.sentences
     if (count := len(comparison.entries)) + len(comparison.refusals) < wanted:
         details += f" Only {count} of the {wanted} have a result so far, so this may change."
     if comparison.seeds < seeds:
@@ -61,8 +69,34 @@ def show_verdict(
         details += f" With only {seeds} seeds the intervals are very wide: add more to narrow them."
     with st.container(border=True, gap=None, key="score-pruned"):
         st.markdown(f"**{literal(headline)}**  \n{literal(details)}")
-        for note in comparison.first.runs[0].metric_notes:
-            st.caption(literal(f"On seed {comparison.first.settings.seed}: {note}"))
+        for note in found.metric_notes:
+            st.caption(literal(note))
+        if is_complete and (limit := found.resolution):
+            _offer_ways_on(found, limit, seeds)
+
+
+def _offer_ways_on(found: Findings, limit: str, seeds: int) -> None:
+    """Where real data cannot tell, generated data or many datasets may."""
+    from pruning.study.from_comparison import study_settings  # Late, as few pages need it.
+
+    settings = found.comparison.first.settings
+    st.space("xsmall")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(literal(limit), width="stretch")
+        if settings.is_generated or settings.library == GIVEN:
+            return
+        purpose = "The same question where each seed draws new rows, and tests on 5,000."
+        st.button("Ask generated data", on_click=_turn_to_generated_data, help=purpose)
+        purpose = "Run the same as a study of the small bundled datasets. It takes a minute or two."
+        if not isinstance(found, Overview) and st.button("Ask many datasets", help=purpose):
+            st.session_state[HANDED_STUDY] = study_settings(found, seeds, across_datasets=True)
+            st.switch_page(APP_ROOT / "pages" / "study.py", query_params={"study": "run"})
+
+
+def _turn_to_generated_data() -> None:
+    url.write("dataset", "wave")
+    for name in (name for name in ("sweep", "against") if url.peek(name) == SELECTION_SHARE.name):
+        url.write(name, SELECTION_ROWS.name)
 
 
 def stand_in(comparison: Comparison, reference: str) -> str:
@@ -78,9 +112,9 @@ def origin() -> "Origin | None":
     return upload.origin if upload else None
 
 
-def show_gaps(comparison: Comparison, reference: str, axis: Axis | None = None) -> None:
-    found = None if axis else Repeat(comparison=comparison, reference=reference, origin=origin())
-    figures.show(gap_chart(comparison, reference, axis), key="gaps", found=found)
+def show_gaps(found: Findings) -> None:
+    comparison = found.in_focus
+    figures.show(found.chart("gaps"), key="gaps", found=found)
     st.caption(literal(sentences.interval_kind(comparison)))
 
 

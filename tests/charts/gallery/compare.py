@@ -14,4 +14,5 @@ def charts(experiment):
         tradeoff.savings_chart(measured),
         *map(by_size.chart, ["scores", "differences", "searches"]),
         *map(both.chart, ["scores", "grid"]),
+        pruning.sweep("xor", library="small", models=8, seeds=2).chart(),
     ]

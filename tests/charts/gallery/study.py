@@ -4,8 +4,8 @@ from pruning.charts.comparison.ranks import critical_difference_chart, pairs_cha
 from pruning.charts.study import summary as study
 from pruning.charts.study.effect import effect_chart
 from pruning.charts.study.factors import factors_chart
+from pruning.comparison.run import Period
 from pruning.study.effects import effects
-from pruning.study.records import Period
 from pruning.study.replication import papers
 from pruning.study.tables import Tables
 from tests.study.studies import SMALL, made_up
@@ -26,7 +26,7 @@ def charts(experiment):
     random = np.random.default_rng(0)
 
     def outcome(position, method):
-        periods = [Period(accuracy, 5) for accuracy in np.sort(random.random(4)).tolist()]
+        periods = [Period(5, score, score) for score in np.sort(random.random(4)).tolist()]
         return {"test_accuracy": random.random(), "periods": tuple(periods) * (method == "EPRL")}
 
     learning = Tables.of(made_up(LEARNING, outcome), "heterogeneous")
