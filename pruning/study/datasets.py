@@ -34,9 +34,11 @@ def load(entry: DatasetEntry, data_dir: Path | None) -> tuple[Dataset, DatasetRe
         data = _read(entry.file, entry)
         return data, _record(data, "file", " ".join(data.notes))
     known = catalogue()[entry.name]
-    if known.bundled or known.is_generated:
+    if known.bundled:
         data = load_dataset(entry.name)
-        return data, _record(data, "bundled" if known.bundled else "generated", known.differences)
+        return data, _record(
+            data, "generated" if known.is_generated else "bundled", known.differences
+        )
     note = f"OpenML's copy differs: it has {known.differences}" if known.differences else ""
     copies = [data_dir / f"{entry.name}{ending}" for ending in _ENDINGS] if data_dir else []
     copy = next(filter(Path.is_file, copies), None)

@@ -56,7 +56,9 @@ class Effect:
 
     def summary(self) -> pd.DataFrame:
         """A row a value: its means over the datasets."""
-        return mean_table(self.metric, self.scores, self.sizes).rename_axis(self.parameter)
+        return mean_table(self.metric, self.scores, self.sizes).rename_axis(
+            in_words(self.parameter)
+        )
 
     def describe(self) -> str:
         """The range of the effect, and whether Friedman's test tells the values apart."""

@@ -35,7 +35,8 @@ def study_settings(found: Findings, seeds: int, across_datasets: bool = False) -
     if across_datasets:
         count = len(set(map(repr, libraries)))
         room = min(_MODELS_TO_TRAIN // (count * first.models), _RUNS // (count * len(methods)))
-        small = [n for n, each in catalogue().items() if each.bundled and each.rows <= _MOST_ROWS]
+        real = [each for each in catalogue().values() if each.bundled and not each.is_generated]
+        small = [each.name for each in real if each.rows <= _MOST_ROWS]
         datasets = list(map(_value, small[: max(2, room)]))
         seeds = min(_MOST_REPEATS, max(1, room // len(datasets)))
     elif found.origin:

@@ -4,6 +4,7 @@ import pruning
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.methods.registry import PAPER_VARIANTS
+from pruning.paths import APP_ROOT
 from tests.ui.driving import open_app, settle
 
 SMALL = {"dataset": "iris", "models": 10, "seeds": 2}
@@ -146,3 +147,35 @@ def test_the_complaint_about_typed_values_goes_with_the_dataset():
     app = open_app("sweep", **SMALL)
     assert settle(app.text_input("widget-size_values").set_value("many").run()).warning
     assert not settle(app.selectbox("widget-dataset").set_value("labor").run()).warning
+
+
+def press(app, label):
+    return settle(next(each for each in app.button if label in each.label).click().run())
+
+
+def test_one_click_shows_which_settings_matter_and_another_opens_one():
+    app = press(open_app("sweep", dataset="xor", library="small", seeds=2), "Which settings matter")
+    assert len(app.get("plotly_chart")) == 8
+    assert press(app, "**Label noise**").query_params["label_noise_values"].startswith("0.0,0.1")
+
+
+def test_data_that_cannot_tell_offers_generated_data_and_a_study(monkeypatch):
+    monkeypatch.setattr("pruning.study.from_comparison._MOST_ROWS", 160)
+    link = SMALL | {"library": "homogeneous", "sweep": "selection_share"}
+    link["selection_share_values"] = "0.1,0.3"
+    app = open_app("sweep", **link)
+    assert "to be seen here" in words(app.markdown)
+    query = press(app, "Ask generated data").query_params
+    assert (query["dataset"], query["sweep"]) == ("wave", "selection_rows")
+    study = next(e for e in open_app("sweep", **link).button if e.label == "Ask many datasets")
+    app = study.click().run().switch_page(APP_ROOT / "pages" / "study.py")
+    app.query_params["study"] = "run"
+    assert "across the datasets" in words(settle(app.run()).markdown)
+
+
+def test_choosing_a_metric_of_probabilities_chooses_the_soft_vote_but_a_link_does_not():
+    assert open_app("sweep", **SMALL, metric="log_loss").query_params["voting"] == "plurality"
+    app = open_app("sweep", **SMALL)
+    for metric, voting in (("log_loss", "soft"), ("accuracy", "plurality")):
+        settle(app.selectbox(key="widget-metric").set_value(metric).run())
+        assert app.query_params["voting"] == voting

@@ -99,8 +99,8 @@ def test_a_study_out_of_time_says_so(monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("repeats = 2", "repeats = 51", "102 cells"),
-        ("models = 8", "models = 201", "201 models"),
+        ("repeats = 2", "repeats = 700", "4,200 runs"),
+        ("models = 8", f"models = {[*range(1990, 2000), *range(1900, 1910)]}", "models to train"),
         ("iris", "sylva", "rows in a dataset"),
         ("iris", "iris.csv", "only use datasets of the catalogue"),
     ],

@@ -31,7 +31,8 @@ def show(settings: Settings, seeds: int) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{chart.title}** Click one to see more of its values.", width="stretch")
-        export_menu.show(chart, View(), "settings", found)
+        with st.container(width="content"):
+            export_menu.show(chart, View(), "settings", found)
     for place, ((axis, _, sentence), panel) in enumerate(
         zip(found.effects, chart.panels, strict=True)
     ):
