@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from pruning.library.estimators import Library as Library
     from pruning.methods.greedy import Greedy as Greedy
     from pruning.methods.one_shot import Ordering as Ordering
+    from pruning.methods.one_shot import Search as Search
     from pruning.methods.one_shot import Weighting as Weighting
     from pruning.search.eprl import eprl as eprl
     from pruning.search.greedy import greedy as greedy
@@ -50,6 +51,7 @@ _HOMES = {
     "Predictions": "data.predictions",
     "PrunedEnsembleClassifier": "estimator.classifier",
     "Result": "experiment.result",
+    "Search": "methods.one_shot",
     "Weighting": "methods.one_shot",
     "blend": "blending.blend",
     "compare": "comparison.ranks",

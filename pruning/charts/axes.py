@@ -41,7 +41,9 @@ def count_axis(most: float, title: str, padding: float = 0.02, least: float = 1)
     """A log axis from `least` to `most`."""
     low, high = math.log10(least), math.log10(max(2 * least, most))
     span = [low - padding * (high - low), high + padding * (high - low)]
-    ticks = [tick for tick in round_numbers(1) if span[0] <= math.log10(tick) <= span[1]]
+    ticks = [
+        tick for tick in round_numbers(min(1, least)) if span[0] <= math.log10(tick) <= span[1]
+    ]
     return {"type": "log", "title": title, "range": span, "tickvals": ticks, "tickformat": ",d"}
 
 

@@ -97,8 +97,8 @@ class Overview(Findings):
             reach = max(max(-gap.low, gap.high) for gap, _ in gaps.values())
             return f"No effect is seen, and any is under about {amount(metric, reach)}."
         label = max(shown, key=lambda label: _size(gaps[label]))
-        gap, verdict = gaps[label]
-        return f"With {axis.phrase(label).lower()} it is {verdict}, by {amount(metric, gap.difference)}."
+        (gap, verdict), phrase = gaps[label], axis.phrase(label).lower()
+        return f"With {phrase} it is {verdict}, by {amount(metric, gap.difference)}."
 
     def _identify(self, name: str) -> dict[str, Any]:
         setting, _, value = name.partition(": ")

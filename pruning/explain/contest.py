@@ -66,7 +66,9 @@ def deciding_measure(move: Move) -> Measure | None:
     # A nested search starts by a rule of its own, and bags each hold a contest of their own.
     if move.model is None or (move.is_start and method.direction) or options.get(BAGS.name, 1) > 1:
         return None
-    return None if move.is_by_hand else method.measure_under(options)
+    own = move.result.selection.details  # A user's measure, with what it asked for.
+    measure = own if isinstance(own, Measure) else method.measure_under(options)
+    return None if move.is_by_hand else measure
 
 
 def contest_of(move: Move) -> Contest | None:

@@ -18,11 +18,22 @@ _FILES = [
     "caruana",
     "thinning",
     "exhaustive",
+    "evolutionary",
     "later",
     "hand",
 ]
 # The EPRL paper's name for forward selection.
 ALIASES = {"FS": "FSACC"}
+# Other papers' names for what is nearest here. A user's own method may take any of them.
+_IN_THE_LITERATURE = {
+    "RE": "FSACC",
+    "CC": "FSCOM",
+    "MDSQ": "FSMAR",
+    "UWA": "FSFSD",
+    "ES": "CARUANA",
+    "PEP": "PARETO",
+    "GASEN": "GENETIC",
+}
 
 
 class _Methods(Registry[Method]):
@@ -34,11 +45,16 @@ class _Methods(Registry[Method]):
             return base.varied("forward" if varied[2] == "F" else "backward", varied[3], None)
         return found
 
+    def find(self, given: str | Method) -> Method:
+        if isinstance(given, str) and not self.lookup(given):
+            given = _IN_THE_LITERATURE.get(given.strip().upper(), given)
+        return super().find(given)
+
     def _unknown(self, given: object) -> InputError:
         if callable(given):
             return InputError(
-                "A function is not a method yet. Wrap it in pruning.Greedy, pruning.Ordering or "
-                "pruning.Weighting."
+                "A function is not a method yet. Wrap it in pruning.Greedy, pruning.Ordering, "
+                "pruning.Search or pruning.Weighting."
             )
         close = get_close_matches(str(given).strip().upper(), self, 1)
         return InputError(

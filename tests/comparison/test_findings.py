@@ -118,7 +118,7 @@ def test_a_sweep_has_a_column_for_each_parameter_and_a_line_for_each_value():
         result = run(pruning.Greedy(rescues, row.direction), row.seed, options={"power": row.power})
         assert (row.size, row.test_accuracy) == (result.size, result.test_accuracy)
     assert (len(found.runs), len(found.summary)) == (8, 4)
-    lines = {trace.name: trace.y for trace in found.plot().data if trace.xaxis is None}
+    lines = {trace.name: trace.y for trace in found.plot().data if trace.xaxis == "x"}
     means = found.runs.groupby(["direction", "power"])["test_accuracy"].mean()
     assert lines["Backward"] == pytest.approx(means["backward"].tolist())
 

@@ -5,11 +5,10 @@ import pandas as pd
 import pytest
 
 import pruning
-from pruning import Greedy, InputError, Ordering
+from pruning import Greedy, InputError, Ordering, Search
 from pruning.charts.run.search import search_chart
 from pruning.explain.contest import contest_of
 from pruning.explain.move import Move
-from pruning.methods.one_shot import Search
 
 
 def lottery(predictions, y, *, rng, draws=6):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import pruning
 from pruning.progress import Progress
 from pruning.search import evolution
 from pruning.search.predictions import encode_predictions
@@ -78,3 +79,33 @@ def test_both_searches_equal_their_twins(given, monkeypatch):
         assert found.tolist() == slow_front(given, prices, 300, 1)
     found = evolution.fittest_by_tries(given, 6, [6, 120], 1, Progress())
     assert found.tolist() == [slow_fittest(given, 6, tries, 1) for tries in (6, 120)]
+
+
+@pytest.mark.parametrize("dataset", ["glass", "vehicle"])
+def test_on_twenty_models_a_long_search_reaches_the_optimum_and_none_passes_it(dataset):
+    experiment = pruning.Experiment(dataset, models=20)
+    optimum = experiment.run("OPT")
+    best = optimum.curves.set_index("size")["evaluation_accuracy"]
+    front = experiment.run("PARETO", tries=1_000_000).curves.set_index("size")[
+        "evaluation_accuracy"
+    ]
+    assert front.to_dict() == best[best > best.cummax().shift(fill_value=0)].to_dict()
+    for tries, most_behind in ((100, 1), (200_000, 0.012)):
+        found = experiment.run("GENETIC", tries=tries, population=200).evaluation_accuracy
+        assert 0 <= optimum.evaluation_accuracy - found <= most_behind
+
+
+def test_a_front_by_time_grows_slower_and_better(experiment):
+    result = experiment.run("PARETO", minimise="time")
+    times = np.array([member.microseconds for member in result.library.members])
+    curves = result.curves
+    assert curves.query("chosen")["microseconds"].item() == pytest.approx(
+        times[result.selected].sum()
+    )
+    assert (curves[["microseconds", "evaluation_accuracy"]].diff().dropna() > 0).all(axis=None)
+    assert curves["microseconds"][0] == times.min()
+
+
+def test_the_literatures_names_find_our_methods(experiment):
+    names = [experiment.run(name).settings.method for name in ("RE", "mdsq", "PEP")]
+    assert names == ["FSACC", "FSMAR", "PARETO"]

@@ -20,6 +20,7 @@ SHARES_TITLE = "Bars: ensemble. Outlines: library."
 CEILING_NAME = "Best possible"
 OUTCOME = "Result: {} kept"
 _TITLES = {"size": "Models in the ensemble", "episode": "Episode", "step": "Step"}
+_TITLES["microseconds"] = "Microseconds to predict a row"
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """A study's figures: rank against size, family mix, curves and EPRL's periods."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 
 from pruning.charts import theme
-from pruning.charts.axes import count_axis, padded, row_axis, score_axis
+from pruning.charts.axes import count_axis, padded, row_axis
 from pruning.charts.chart import Chart, with_columns
+from pruning.charts.comparison.searches import search_panels
 from pruning.charts.grid import Panel
 from pruning.charts.marks import Look, bars, dots, line, margin_names, words
 from pruning.study.tables import Tables
@@ -107,36 +107,11 @@ def periods_chart(tables: Tables, learner: str, baselines: Sequence[str]) -> Cha
 
 
 def curves_chart(tables: Tables, dataset: str, methods: Sequence[str]) -> Chart:
-    """Evaluation and test scores at every size in the first repeat, a panel a method."""
-    metric, curves, first = tables.metric, tables.curves(dataset), tables.cells[dataset][0]
-    shown = [score for m in methods for score in (*curves[m].evaluation, *curves[m].test)]
-    up, panels = score_axis(metric, shown, metric.title), list[Panel]()
-    table: dict[str, list[Any]] = {"method": [], "size": [], "evaluation": [], "test": []}
-    for method in methods:
-        curve, outcome = curves[method], first.outcomes[method]
-        sizes = list(range(1, len(curve.test) + 1))
-        traces = [
-            line(
-                sizes,
-                list(values),
-                style,
-                name=name,
-                legendgroup=name,
-                showlegend=not panels,
-                hover=f"{name} %{{y}}",
-            )
-            for name, values, style in (
-                ("Evaluation", curve.evaluation, theme.EVALUATION_LINE),
-                ("Test", curve.test, theme.TEST_LINE),
-            )
-        ]
-        traces.append(dots([outcome.size], [outcome.score], theme.TEST, 12))
-        heading = f"<b>{theme.plain(method)}</b> keeps {outcome.size} (the dot)"
-        across = count_axis(len(sizes), "Models (log scale)")
-        panels.append(Panel(method, traces, across, up, heading, width=220, height=270))
-        columns: list[Any] = [[method] * len(sizes), sizes, curve.evaluation, curve.test]
-        for name, values in zip(table, columns, strict=True):
-            table[name] += values
-    title = f"{metric.title} at every size on {dataset}, first repeat"
-    layout = {"hovermode": "x unified"}
-    return Chart(f"{dataset}-curves", title, tables.describe(), panels, table, layout=layout)
+    """The mean searches on one dataset, a panel a method."""
+    entries = [tables.contender(dataset, method) for method in methods]
+    panels, table = search_panels(entries, "method", str, height=270)
+    is_whole = all(run.positions for entry in entries if entry.has_curve for run in entry.runs)
+    title = f"{tables.metric.title} along the search on {dataset}"
+    title += "" if is_whole else ", in the repeats whose curves were stored"
+    table = {name.removeprefix("at_"): column for name, column in table.items()}
+    return Chart(f"{dataset}-curves", title, tables.describe(), panels, table)
