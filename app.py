@@ -9,11 +9,11 @@ from pruning.ui.widgets import figures, sidebar
 
 PAGES = {
     "explore": ("Explore", ":material/travel_explore:"),
+    "learn": ("Learn", ":material/school:"),
     "compare": ("Compare", ":material/compare_arrows:"),
     "sweep": ("Sweep", ":material/tune:"),
     "eprl": ("EPRL", ":material/neurology:"),
     "study": ("Study", ":material/science:"),
-    "learn": ("Learn", ":material/school:"),
     "data": ("Data", ":material/table:"),
 }
 

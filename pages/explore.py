@@ -1,10 +1,18 @@
 """What does this method do on this data, step by step, and why that model?"""
 
+from pathlib import Path
+
 import streamlit as st
 
 from pruning.ui.explore import explorer, inspector
 from pruning.ui.shell.waiting import NotReady
 from pruning.ui.widgets import members, optimum, sidebar
+
+if st.session_state.setdefault("is new", not st.query_params):
+    offer = "New to ensembles? Start in the playground, and make three poor models into a good one."
+    st.container(key="welcome").page_link(
+        Path(__file__).with_name("learn.py"), label=offer, icon=":material/school:"
+    )
 
 result, display = explorer.show(sidebar.settings())
 

@@ -1,10 +1,30 @@
-"""Short lessons, each with something to move, and a challenge to end on."""
+"""A playground, and short lessons that each have something to move."""
 
-from pruning.lessons.course import LESSONS
-from pruning.ui.learn import challenge, layout, lesson
+import streamlit as st
 
-name = layout.pick_lesson()
-if name in LESSONS:
-    lesson.show(LESSONS[name])
-else:
-    challenge.show()
+from pruning.lessons.course import LESSONS, OPEN_LESSON
+from pruning.ui.learn import challenge, lesson
+from pruning.ui.shell import url
+from pruning.ui.widgets import controls, links, sidebar
+
+if url.peek(OPEN_LESSON.name) == challenge.NAME:
+    url.forget(OPEN_LESSON.name)
+    links.open_explore(challenge.explore_query(sidebar.settings()))
+
+sidebar.hide()
+# A link that names a lesson's control, and no lesson, means that one.
+meant = [name for name, each in LESSONS.items() if url.came_by_link(each.link_name)]
+if meant and not url.came_by_link(OPEN_LESSON.name):
+    url.complete(OPEN_LESSON.name, meant[0])
+with st.container(horizontal=True, vertical_alignment="center"):
+    name = controls.control(
+        OPEN_LESSON,
+        make=st.segmented_control,
+        required=True,
+        wrap=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    menu = st.container(width=90)
+st.session_state["is new"] = False
+lesson.show(name, menu)

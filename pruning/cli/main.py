@@ -11,7 +11,18 @@ from pruning.errors import InputError
 from pruning.terminal import inert, print_in_any_encoding
 
 # Each is in the module of its name.
-_COMMANDS = ("app", "run", "handout", "blend", "inspect", "datasets", "methods", "warm", "study")
+_COMMANDS = (
+    "app",
+    "run",
+    "handout",
+    "site",
+    "blend",
+    "inspect",
+    "datasets",
+    "methods",
+    "warm",
+    "study",
+)
 
 
 def commands(asked: str = "") -> typer.Typer:

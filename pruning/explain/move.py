@@ -109,10 +109,10 @@ class Move:
         support[truths] = min(0.0, support.min())
         return for_truth - support.max(axis=1)
 
-    def cases(self, votes: np.ndarray, examples: np.ndarray | slice = slice(None)) -> np.ndarray:
+    def cases(self, votes: np.ndarray) -> np.ndarray:
         """Which of the four `Cases`, by position, each evaluation vote in `votes` falls into."""
-        truth, ensemble_votes, _ = (labels[examples] for labels in self.evaluation)
-        won = (ensemble_votes == truth).astype(np.uint8)
+        truth = self.result.library.evaluation.truth
+        won = (self._said == truth).astype(np.uint8)
         return np.where(votes == truth, won, 3 - won)
 
     def case_counts(self, model: int) -> np.ndarray:
@@ -130,6 +130,10 @@ class Move:
         """What a model earns in each of the four cases."""
         cases = self.cases(self.result.library.evaluation.votes[model])
         return np.bincount(cases, self.earnings(rule, cases), minlength=4)
+
+    @cached_property
+    def _said(self) -> np.ndarray:
+        return vote(self.result.library.evaluation, self.ensemble, self.result.selection.combiner)
 
     def _effect(self, predictions: PredictionMatrix) -> VoteChange:
         combiner = self.result.selection.combiner

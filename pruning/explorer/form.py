@@ -67,15 +67,15 @@ def form_of(
     Where there is no host that it `can_ask`, there are only the options that the script can follow.
     The `layout` "stage" has neither controls nor tools, and puts the scores in one line.
     """
-    controls = [_control(each, "setup", "setup") for each in setup]
+    controls = [control_of(each, "setup", "setup") for each in setup]
     parts = {method.name: _parts(method) for method in methods}
     for choice in (kinds_of(methods), DIRECTION, SHORT_SET, MEASURE) if len(methods) > 1 else ():
         met = {each.get(choice.name) for each in parts.values()}
         offered = replace(choice, labels={k: v for k, v in choice.labels.items() if k in met})
-        controls.append(_control(offered, "part", "front"))
+        controls.append(control_of(offered, "part", "front"))
 
     def position(parameter: Parameter, place: str) -> int:
-        control = _control(parameter, "option", place)
+        control = control_of(parameter, "option", place)
         if parameter.name == SIZE.name:
             control |= _size(models, can_ask)
         elif parameter.name == COSTS.name:
@@ -98,7 +98,7 @@ def form_of(
         if is_counted(method):
             described[method.name] |= {"title": method.label, "summary": method.summary}
     return {
-        "controls": [*controls, _control(SCALE, "view", "more")],
+        "controls": [*controls, control_of(SCALE, "view", "more")],
         "setup": list(range(len(setup))),
         "display": list(vars(Display())),
         "methods": described,
@@ -139,7 +139,7 @@ def _in_front(parameters: list[Parameter]) -> list[Parameter]:
     return [SIZE, *others[:_MOST_IN_FRONT]]
 
 
-def _control(parameter: Parameter, role: str, place: str) -> Control:
+def control_of(parameter: Parameter, role: str, place: str) -> Control:
     control = {"name": parameter.name, "label": parameter.label, "help": parameter.help}
     control |= {"default": as_text(parameter.default), "role": role, "place": place}
     if isinstance(parameter, Choice):

@@ -48,6 +48,11 @@ header { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 14px; mar
 h1 { margin: 0; font-size: 21px; font-weight: 650; }
 header p { margin: 0; opacity: 0.75; }
 h1, p { overflow-wrap: anywhere; }
+@media (max-height: 620px) and (min-width: 800px) {
+  :root { --explorer-height: calc(100vh - 262px); }
+  body { padding: 6px 10px; }
+  header { display: none; }
+}
 </style>
 <header><h1>Ensemble pruning on $dataset</h1><p>$caption</p></header>
 <main><noscript>This page draws its searches with JavaScript, which is turned off.</noscript></main>
@@ -120,12 +125,8 @@ def without_host(
     methods = [*({name: run.parts.method for name, run in by_name.items()} | counted).values()]
     form = form_of(methods, len(opening.library), can_ask=False, layout=layout)
     view = view_of(opening.method, dict(opening.settings.options), display or Display())
-    return {
-        "setup": opening.settings.describe_library(),
-        "form": packed(form),
-        "ready": pack_searches(searches),
-        "view": view,
-    }
+    about = {"setup": opening.settings.describe_library(), "layout": layout, "usual": view}
+    return about | {"form": packed(form), "ready": pack_searches(searches)}
 
 
 def is_public(runner: Runner, settings: Settings) -> bool:

@@ -115,10 +115,12 @@ def _as_text(codes: np.ndarray) -> str:
 
 
 def _agents_weights(result: Result) -> list[list[float]] | None:
-    """At each step of EPRL, its latest known weights as shares of the largest. Else None."""
+    """How brightly each model is lit at each step of EPRL: dark unless its weight is positive."""
     if not (snapshots := getattr(result.selection.details, "snapshots", None)):
         return None
     episodes = [snapshot.episode for snapshot in snapshots]
     latest = np.searchsorted(episodes, result.selection.positions - 1, side="right") - 1
-    weights = np.array([snapshots[index].weights for index in latest.clip(0)]).clip(0)
-    return (weights / (weights.max() or 1)).round(1).tolist()
+    weights = np.array([snapshots[index].weights for index in latest.clip(0)])
+    # Not against the largest, as one early model's weight tends to take up most of the reward.
+    strong = np.quantile(abs(weights[-1]), 0.8) or 1
+    return np.where(weights > 0, (0.4 + 0.6 * weights / strong).clip(0, 1), 0).round(1).tolist()

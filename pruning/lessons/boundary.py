@@ -1,18 +1,19 @@
 r"""
 # Why fewer can beat all
 
-Here {{models}} models of mixed kinds try to tell two spirals apart. Some follow the curves. Others
-are far too smooth: {{weak}} of them score under {{weak_below}}.
+Here {{models}} simple models try to learn four squares. A tree can follow the corners, but a
+straight line never will: {{weak}} of the models score under {{weak_below}}.
 
 Forward search lets them join the vote one at a time, the most useful first. The colour is the
 class that wins the vote, and it fades where the vote is close.
 
-**Press Play**, and watch what the latecomers do to the spiral.
+**Press Play**, and watch what the latecomers do to the corners.
 
 ## Reading
 
 With {{members}} the vote scores **{{accuracy}}** on the test set, {{versus_all}} all {{models}}.
-The newest member scores {{newest_accuracy}} alone.
+The newest member, {{newest}}, scores {{newest_accuracy}} alone. It fixes {{fixed}} test rows and
+breaks {{broken}}.
 
 ## Reading: result
 
@@ -39,10 +40,9 @@ but they are outvoted.
 
 ## Answer
 
-Every model has the same data and one vote. The smooth ones miss the same bends, so their mistakes
-add up instead of cancelling. Over {{seeds}} seeds the pruned ensemble averages {{mean_pruned}} and
-all models {{mean_all}}. The best single model averages {{mean_best}}: here the gain comes from
-dropping bad models, not from combining good ones.
+Every model has as much data as the others, and one vote. The weak ones miss the same corners, so
+their mistakes add up instead of cancelling. Over {{seeds}} seeds the pruned ensemble averages
+{{mean_pruned}}, the best single model {{mean_best}}, and all the models {{mean_all}}.
 
 ## Link
 
@@ -50,74 +50,51 @@ Open this search in Explore
 
 ## Note
 
-The spirals are generated, and were chosen because they show the effect clearly; seed {{seed}} is
-drawn because its search keeps several models. Pruning beats the vote of all on {{seeds_won}} of the
-first {{seeds}} seeds.
+The data is generated, with 5,000 test rows. Seed {{seed}} is drawn because its search keeps few
+models. Pruning beats the vote of all on {{seeds_won}} of the first {{seeds}} seeds.
 """
 
-from dataclasses import dataclass, replace
-from typing import cast
+from dataclasses import dataclass
 
 import numpy as np
 
-from pruning.charts import theme
-from pruning.charts.axes import hidden_axis
-from pruning.charts.chart import Animation, Chart
-from pruning.charts.grid import Panel
-from pruning.charts.marks import Trace, cells, dots, line, moving, words
-from pruning.charts.theme import faded
 from pruning.data.wording import counted
-from pruning.experiment.experiment import Experiment
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
+from pruning.explain.move import Move
 from pruning.lessons.commentary import Commentary, percent, run_seeds, versus
 from pruning.lessons.lesson import Lesson
-from pruning.library.dataset_source import DatasetSource
 from pruning.progress import Progress
 
-SETTINGS = Settings("spirals", "heterogeneous", 40, seed=4, method="FSFSD")
-_SEEDS = 5
-_CELLS = 56
-_WEAK_BELOW = 0.75
+SETTINGS = Settings("xor", "small", 40, seed=6, method="FSFSD")
+_SEEDS = 10
+_WEAK_BELOW = 0.65
 
 
 @dataclass(frozen=True, eq=False)
 class Boundary:
-    """`maps[model]` is that model's class at each point of the square grid `ticks` × `ticks`."""
-
     results: list[Result]
-    test_points: np.ndarray
-    ticks: np.ndarray
-    maps: np.ndarray
 
     @property
     def result(self) -> Result:
         return self.results[SETTINGS.seed]
 
-    @property
-    def order(self) -> np.ndarray:
-        """The models in the order in which they join."""
-        return np.asarray(self.result.ranking)
-
     def read(self, step: int | None) -> Commentary:
         result, library = self.result, self.result.library
-        size = result.size if step is None else step + 1
-        accuracy, newest = result.steps["test_accuracy"][size - 1], self.order[size - 1]
-        alone = library.test.accuracies
-        pruned, everyone, best = np.array(
-            [
-                (run.test_accuracy, run.all_models.test_accuracy, run.best_single.test_accuracy)
-                for run in self.results
-            ]
-        ).T
+        move, alone = Move.at(result, step), library.test.accuracies
+        accuracy, (newest,) = result.steps["test_accuracy"][move.step], move.added
+        pruned, everyone, best = np.transpose(
+            [[score.test_accuracy for score in run.scores.values()] for run in self.results]
+        )
         facts = {
             "models": len(library),
-            "members": counted(size, "member"),
+            "members": counted(move.step + 1, "member"),
             "accuracy": percent(accuracy),
             "versus_all": versus(accuracy, result.all_models.test_accuracy),
-            "all_accuracy": percent(result.all_models.test_accuracy),
-            "newest": library.members[newest],
+            "newest": library.names[newest],
             "newest_accuracy": percent(alone[newest]),
+            "fixed": np.count_nonzero(move.test.fixed),
+            "broken": np.count_nonzero(move.test.broken),
             "weak": np.count_nonzero(alone < _WEAK_BELOW),
             "weak_below": f"{_WEAK_BELOW:.0%}",
             "seed": result.settings.seed,
@@ -127,134 +104,12 @@ class Boundary:
             "mean_all": percent(everyone.mean()),
             "mean_best": percent(best.mean()),
         }
-        cases = {None: "result", 0: "first", len(library) - 1: "all"}
-        return Commentary(
-            facts, result.settings, cases.get(step, ""), None if step is None else size
-        )
+        case = {None: "result", 0: "first", len(library) - 1: "all"}.get(step, "")
+        return Commentary(facts, result.settings, case, None if step is None else step + 1)
 
 
 def prepare(progress: Progress) -> Boundary:
-    results = run_seeds([SETTINGS], _SEEDS, progress)[SETTINGS]
-    experiment = Experiment(SETTINGS.dataset, **SETTINGS.library_arguments)
-    points = experiment.data.features.to_numpy()
-    reach = np.abs(points).max()
-    ticks = np.linspace(-reach, reach, _CELLS)
-    grid = np.dstack(np.meshgrid(ticks, ticks)).reshape(-1, 2)
-    maps = predictions_at(grid, experiment, progress).reshape(-1, _CELLS, _CELLS)
-    return Boundary(results, points[experiment.split.test], ticks, maps)
+    return Boundary(run_seeds([SETTINGS], _SEEDS, progress)[SETTINGS])
 
 
-def predictions_at(points: np.ndarray, experiment: Experiment, progress: Progress) -> np.ndarray:
-    """What each model of the experiment says at new points. Training again gives the same ones."""
-    import pandas as pd
-
-    from pruning.library.training import train
-
-    recipe = cast(DatasetSource, experiment.source).recipe()
-    data = recipe.data
-    extra = pd.DataFrame(points, columns=data.features.columns)
-    # The new rows are only asked about, so any label will do.
-    labels = data.target.iloc[np.zeros(len(points), dtype=int)]
-    longer = replace(
-        data,
-        features=pd.concat([data.features, extra], ignore_index=True),
-        target=pd.concat([data.target, labels], ignore_index=True),
-    )
-    rows = len(data.features) + np.arange(len(points))
-    return train(replace(recipe, data=longer, query_rows=rows), progress).votes
-
-
-_CLASS_COLOURS = ("#E69F00", "#3B8FD9")
-_CLASS_SYMBOLS = ("circle", "triangle-up")
-
-
-def boundary_chart(lesson: Boundary) -> Chart:
-    result, maps = lesson.result, lesson.maps[lesson.order]
-    library, steps = result.library, result.steps
-    sizes, test = steps["size"].tolist(), steps["test_accuracy"].round(4).tolist()
-    members = [library.members[model] for model in lesson.order]
-    alone = library.test.accuracies[lesson.order]
-    # In whole percent, less part of a vote, because a tie goes to the first class.
-    shares = 100 * (maps.cumsum(axis=0) - 0.25) / np.reshape(sizes, (-1, 1, 1))
-    shares = np.where(shares > 50, np.ceil(shares), np.floor(shares)).astype(int)
-
-    chosen, plane = result.selection.chosen, hidden_axis(lesson.ticks[0], lesson.ticks[-1])
-    vote = [moving(_map(lesson, 100), chosen, z=shares.clip(0).tolist()), *_test_points(lesson)]
-    names = [
-        [f"{member.family_label}<br><b>{accuracy:.1%}</b> alone"]
-        for member, accuracy in zip(members, alone, strict=True)
-    ]
-    newest = [
-        moving(_map(lesson, 1), chosen, z=maps.tolist()),
-        moving(words([lesson.ticks[-1]], [0], [], size=14, gap=14), chosen, text=names),
-    ]
-    places = {"x": [[size] for size in sizes], "y": [[accuracy] for accuracy in test]}
-    curve = [
-        line(sizes, test, theme.TEST_LINE, hover="%{x} members: %{y:.1%}", picks_step=True),
-        moving(dots([], [], theme.TEST, 11), chosen, **places),
-    ]
-    half = hidden_axis(lesson.ticks[0], 3 * lesson.ticks[-1])
-    axes = {"title": "Members", "range": [0, len(sizes) + 1]}, {"tickformat": ".0%", "nticks": 4}
-    panels = [
-        Panel("vote", vote, plane, plane, "<b>The ensemble</b>", 340, 340),
-        Panel("newest", newest, half, dict(plane), "<b>Its newest member</b>", 290, 150),
-        Panel("curve", curve, *axes, "<b>Test accuracy of the ensemble</b>", 290, 150, True),
-    ]
-    animation = Animation(
-        [
-            f"{counted(size, 'member')}: added {member}"
-            for size, member in zip(sizes, members, strict=True)
-        ],
-        f"Result: {counted(result.size, 'model')} kept",
-    )
-    return Chart(
-        "lesson-boundary",
-        "The vote, as members join one by one",
-        result.settings.describe(),
-        panels,
-        steps | {"added": list(map(str, members)), "added_test_accuracy": alone},
-        animation,
-    )
-
-
-def _map(lesson: Boundary, high: float) -> Trace:
-    first, second = _CLASS_COLOURS
-    ticks = lesson.ticks.round(4)
-    return cells(
-        [],
-        _CLASS_COLOURS,
-        0,
-        high,
-        x=ticks,
-        y=ticks,
-        zsmooth="best",
-        # The jump in the middle is what draws the boundary.
-        colorscale=[
-            [0, faded(first, 0.5)],
-            [0.499, faded(first, 0.2)],
-            [0.501, faded(second, 0.2)],
-            [1, faded(second, 0.5)],
-        ],
-    )
-
-
-def _test_points(lesson: Boundary) -> list[Trace]:
-    test = lesson.result.library.test
-    return [
-        dots(
-            lesson.test_points[test.truth == code, 0],
-            lesson.test_points[test.truth == code, 1],
-            None,
-            name=f"Test rows of class {theme.plain(test.classes[code])}",
-            marker={
-                "color": colour,
-                "symbol": symbol,
-                "size": 9,
-                "line": {"color": "white", "width": 1},
-            },
-        )
-        for code, (colour, symbol) in enumerate(zip(_CLASS_COLOURS, _CLASS_SYMBOLS, strict=True))
-    ]
-
-
-LESSON = Lesson("boundary", "Fewer beat all", prepare, boundary_chart)
+LESSON = Lesson("boundary", "Fewer beat all", prepare)

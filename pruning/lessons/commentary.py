@@ -25,12 +25,8 @@ class Commentary:
     step: int | None = None
 
     def as_query(self) -> dict[str, str]:
-        return explore_query(self.settings, self.step)
-
-
-def explore_query(settings: Settings, step: int | None = None) -> dict[str, str]:
-    """A link that names even the defaults: Explore keeps whatever a link leaves out."""
-    return settings.as_query(in_full=True) | {"step": as_text(step)}
+        """A link that names even the defaults: Explore keeps whatever a link leaves out."""
+        return self.settings.as_query(in_full=True) | {"step": as_text(self.step)}
 
 
 def run_seeds(

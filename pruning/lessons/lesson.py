@@ -14,13 +14,14 @@ class Lesson:
     """`name` is the file's. `prepare` makes an object whose `read(position)` is a `Commentary`.
 
     The position is the value of `control`, which `chart` takes too. With no control, the chart
-    is animated, and the position is the step at which its player stands.
+    is animated, and the position is the step at which its player stands. With no chart either,
+    the figure is the view of models of the object's `result`.
     """
 
     name: str
     label: str
     prepare: Callable[[Progress], Any]
-    chart: Callable[..., Chart]
+    chart: Callable[..., Chart] | None = None
     control: Parameter | None = None
 
     @property

@@ -187,7 +187,7 @@ def measures_chart(lesson: Measures, measure: str) -> Chart:
     judgement, names = lesson.judgements[measure], list(CANDIDATES)
     return Chart(
         f"lesson-measures-{measure}",
-        f"{MEASURE.labels[measure]} picks the {names[judgement.winner]}",
+        f"What each candidate collects under {MEASURE.labels[measure].lower()}",
         f"A made-up ensemble of {MEMBERS} · two classes · a tied vote counts as wrong",
         _panels(judgement),
         {

@@ -4,7 +4,9 @@ r"""
 Take {{voters}} classifiers that are each right only {{skill}} of the time, and follow the majority.
 It is wrong only when most of them are wrong **on the same example**.
 
-If their mistakes are scattered, that is rare. But models that learn from the same data tend to
+If their mistakes are scattered, that is rare. For three independent voters, each right with chance
+$p$, the majority is right with chance $p^3 + 3p^2(1 - p)$.
+But models that learn from the same data tend to
 stumble in the same places.
 
 **Drag the correlation up.** No voter gets worse, yet the mistakes line up into columns, and the
@@ -27,7 +29,7 @@ does, and more copies change nothing.
 
 ## Question
 
-**Which panel is right more often?**
+**Which group of voters is right more often?**
 
 - [ ] {{crowd}} voters with correlation {{question_correlation}}
 - [x] {{few}} independent voters

@@ -19,29 +19,42 @@ pytestmark = pytest.mark.browser
 
 
 def test_move_answer_play_and_follow_a_lesson_into_explore(server, visit):
-    page = visit(f"{server}/learn")
-    reading = page.locator(".st-key-lesson-reading")
-    expect(reading).to_contain_text("With independent mistakes")
-    page.get_by_role("slider").press("ArrowRight")
-    expect(reading).to_contain_text("At correlation 0.05")
-    page.get_by_text("They are the same").click()
-    expect(page.get_by_text("Not so.")).to_be_visible()
+    page = visit(server)
+    page.get_by_role("link", name="New to ensembles?").click()
+    page.locator("[data-model='18']").click()
+    expect(page).to_have_url(re.compile("playground_picked=18"))
+    page.get_by_role("button", name="New data").click()
+    expect(page).to_have_url(re.compile("draw=1"))
+    expect(page.locator(".vote-heading")).to_contain_text("Nobody votes yet")
 
-    page.get_by_role("button", name="Next: Fewer beat all").click()
-    chart(page, "lesson-boundary").get_by_role("slider").fill("6")
+    page.get_by_role("radio", name="1 · Voting").click()
+    reading = page.locator(".reading")
+    expect(reading).to_contain_text("With independent mistakes")
+    page.get_by_role("slider", name="Correlation").press("End")
+    page.get_by_text("They are the same").click()
+    expect(page).to_have_url(re.compile("correlation=1.0.*voting_guess=2"))
+    for _ in ("as answered", "after a reload"):
+        expect(page.get_by_text("Not so.")).to_be_visible()
+        expect(reading).to_contain_text("copies of each other")
+        expect(page.get_by_role("slider", name="Correlation")).to_have_value("1")
+        page.reload()
+
+    page.get_by_role("link", name="Next: Fewer beat all").click()
+    step = page.get_by_role("slider", name="Step")
+    step.fill("6")
     expect(page).to_have_url(re.compile("boundary_step=7"))
-    expect(reading).to_contain_text("With 7 members", use_inner_text=True)
+    expect(reading).to_contain_text("With 7 members")
     address = page.url
     play(page)
-    expect(reading).not_to_contain_text("With 7 members", use_inner_text=True)
-    assert re.fullmatch(r"With \d+ members[^\n]*", reading.inner_text().strip())
+    expect(reading).not_to_contain_text("With 7 members")
     assert page.url == address, "It is still playing, so the server has heard nothing."
-    chart(page, "lesson-boundary").get_by_role("slider").fill("6")
+    step.fill("6")
     link = page.get_by_role("link", name="Open this search in Explore")
-    assert link.evaluate("link => link.href").startswith(f"{server}/?dataset=spirals")
+    assert link.evaluate("link => link.href").startswith(f"{server}/?dataset=xor")
     link.click()
     expect(explorer(page).locator("output")).to_contain_text("7 models: added")
-    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("spirals")
+    expect(page.locator("[data-model][aria-pressed=true]")).to_have_count(7)
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("xor (generated)")
 
 
 def test_the_members_table_fits_a_tablet_and_one_press_of_back_undoes_one_move(server, visit):
@@ -67,22 +80,14 @@ def test_the_members_table_fits_a_tablet_and_one_press_of_back_undoes_one_move(s
 
     page.set_viewport_size({"width": 1366, "height": 768})
     page.get_by_role("link", name="Learn").click()
-    expect(page).to_have_url(re.compile("learn.*correlation=0"))
+    expect(page).to_have_url(re.compile("learn.*shape=rings"))
     assert page.evaluate("history.length") == steps + 1
     page.go_back()
     expect(page.get_by_text("Stopped at episode 50.")).to_be_visible()
     expect(page).to_have_url(opened)
 
 
-def test_the_challenge_and_a_study_and_their_links_in_another_process(server, visit):
-    challenge = visit(f"{server}/learn?lesson=challenge&dataset=iris")
-    for count, letter in enumerate("BDE", start=1):
-        challenge.locator(".st-key-widget-picks").get_by_text(letter, exact=True).click()
-        expect(challenge.get_by_text(f"Your {count} model")).to_be_visible()
-    challenge.get_by_role("button", name="Reveal the test set").click()
-    expect(chart(challenge, "standings")).to_contain_text("BDE")
-    expect(challenge).to_have_url(re.compile("test_set=revealed"))
-
+def test_a_study_and_its_link_in_another_process(server, visit):
     study = visit(f"{server}/study")
     study.get_by_role("radio", name="Verdicts").wait_for()
     expect(study.get_by_test_id("stSidebar")).to_be_hidden()
@@ -92,5 +97,4 @@ def test_the_challenge_and_a_study_and_their_links_in_another_process(server, vi
     expect(chart(study, "critical-difference")).to_contain_text("BSCON")
     expect(study).to_have_url(re.compile("study_view=ranks"))
 
-    for page, key in [(challenge, "standings"), (study, "critical-difference")]:
-        assert_same_chart(reopened(page), page, key)
+    assert_same_chart(reopened(study), study, "critical-difference")

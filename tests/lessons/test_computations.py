@@ -1,7 +1,5 @@
 """Each lesson's numbers against a slow twin, and its prose against its numbers."""
 
-from itertools import combinations
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -9,16 +7,12 @@ from sklearn.ensemble import RandomForestClassifier
 
 import pruning
 from pruning.data.catalogue import load_dataset
-from pruning.experiment.settings import Settings
 from pruning.export.presets import PRESETS
-from pruning.lessons import boundary, measures, shrinking, voting
-from pruning.lessons.challenge import challenge_settings
+from pruning.lessons import agent, measures, shrinking, voting
 from pruning.lessons.commentary import versus
 from pruning.lessons.lattice import lattice_chart, path_of
-from pruning.parameters import GIVEN
-from pruning.progress import Progress
 from tests import naive
-from tests.lessons.prepared import prepared, reveal, small_board
+from tests.lessons.prepared import prepared
 
 
 def arrays(predictions):
@@ -57,27 +51,23 @@ def test_a_few_independent_voters_beat_any_number_of_correlated_ones():
     assert voting.majority_accuracy(5, 0) > voting.ceiling(0.3)
 
 
-def test_the_boundary_is_drawn_by_the_models_that_were_searched():
-    lesson, experiment = (
-        prepared("boundary"),
-        pruning.Experiment(boundary.SETTINGS.dataset, **boundary.SETTINGS.library_arguments),
-    )
-    again = boundary.predictions_at(lesson.test_points, experiment, Progress())
-    assert np.array_equal(again, lesson.result.library.test.votes)
-    x, y = 9, 40
-    point = np.array([[lesson.ticks[x], lesson.ticks[y]]])
-    alone = boundary.predictions_at(point, experiment, Progress())
-    assert alone.ravel().tolist() == lesson.maps[:, y, x].tolist()
-
-
-def test_fewer_do_beat_all_on_the_spirals():
+def test_fewer_do_beat_all_and_the_third_member_repairs_the_first_two():
     lesson = prepared("boundary")
-    test = lesson.result.library.test
-    for step in (0, 6, len(lesson.order) - 1):
-        accuracy = naive_accuracy(test, lesson.order[: step + 1])
+    test, order = lesson.result.library.test, lesson.result.ranking
+    for step in (0, 6, len(order) - 1):
+        accuracy = naive_accuracy(test, order[: step + 1])
         assert lesson.read(step).facts["accuracy"] == f"{accuracy:.1%}"
-    assert lesson.result.size > 1
+    assert lesson.read(2).facts["fixed"] > 2 * lesson.read(2).facts["broken"]
     assert all(run.test_accuracy > run.all_models.test_accuracy for run in lesson.results)
+
+
+def test_the_agents_reward_rises_and_its_test_score_does_not_follow():
+    lesson = prepared("agent")
+    for results in ([lesson.result], lesson.results):
+        early, late = np.mean([agent.early_and_late(result) for result in results], axis=0)
+        reward_gain, test_gain = late - early
+        assert reward_gain > 0.05
+        assert test_gain < 0.01
 
 
 def test_the_lattice_holds_every_subset_and_both_greedy_paths():
@@ -190,31 +180,6 @@ def test_imitation_beats_choosing_among_equals_whose_promise_is_luck():
     assert (selection > unselected).all()
     assert (promised > selection + 0.04).all()
     assert (selection < lesson.by_seed("whole").mean() - 0.01).all()
-
-
-def test_the_challenge_scores_picks_as_a_plain_vote_and_nobody_beats_the_optimum():
-    board, revealed = small_board(), reveal("ACE")
-    test = revealed.greedy.library.test
-    assert board.is_right("ACE").mean() == naive_accuracy(board.predictions, [0, 2, 4])
-    assert revealed.player.test_accuracy == naive_accuracy(test, [0, 2, 4])
-    assert not board.is_right("").any()
-
-    won, lost, _ = revealed.against_greedy()
-    gap = revealed.player.test_accuracy - revealed.greedy.test_accuracy
-    assert (won - lost) / test.examples == pytest.approx(gap)
-    best_trio = max(naive_accuracy(board.predictions, trio) for trio in combinations(range(12), 3))
-    assert revealed.baselines["Exhaustive search"].evaluation_accuracy >= best_trio
-
-
-def test_a_table_of_predictions_brings_its_own_models_to_the_challenge():
-    for models, offered in [(5, 5), (40, 12)]:
-        settings = challenge_settings(Settings("mine.csv", GIVEN, models))
-        assert (settings.library, settings.models) == (GIVEN, offered)
-
-
-def test_the_challenge_is_the_same_whatever_the_sidebars_subset_and_metric():
-    sidebar = Settings("glass", subset=50, metric="log_loss")
-    assert challenge_settings(sidebar) == challenge_settings(Settings("glass"))
 
 
 def test_a_gap_in_words_is_that_of_the_figures_shown():

@@ -6,27 +6,27 @@ import sys
 import pytest
 
 from pruning.errors import InputError
+from pruning.lessons import text as script
 from pruning.lessons.course import LESSONS
-from pruning.ui.learn import script
-from tests.lessons.prepared import positions, prepared, reveal, small_board
+from tests.lessons.prepared import ready
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_every_position_of_a_lesson_has_all_its_text(name):
-    for position in positions(name):
-        reading = prepared(name).read(position)
-        text = script.load(name, reading.facts)
-        for section in ("title", "idea", "reading", "answer", "link", "note"):
-            assert text.section(section, reading.case)
-        assert sum(option.is_right for option in text.question()[1]) == 1
-        assert text.problems == []
+    page = ready(name).page()
+    assert page["problems"] == []
+    assert len(page["states"]) == len(ready(name).positions)
+    for state in page["states"].values():
+        assert all(state[section] for section in ("idea", "reading", "answer", "link", "note"))
+        assert sum(is_right for _, is_right in state["options"]) == 1
 
 
-@pytest.mark.parametrize("case", ["same", "noise", "clear"])
-def test_the_challenge_has_words_for_every_outcome(case):
-    text = script.load("challenge", small_board().facts() | reveal("ACE").facts())
-    assert "You score" in text.section("reading", case)
-    assert text.problems == []
+def test_a_fact_stays_text_and_a_formula_becomes_mathml():
+    text = script.parse("# {{x}}\n{{x}} $p^2$", "mine.md", {"x": "<b>*a*</b> $1 $2"})
+    html = script.as_html(text.section("idea"))
+    assert text.title == "<b>*a*</b> $1 $2"
+    assert html.startswith("<p>&lt;b&gt;*a*&lt;/b&gt; $1 $2 ")
+    assert "<msup><mi>p</mi><mn>2</mn></msup>" in html
 
 
 def test_sections_are_filled_in_and_comments_and_latex_are_left_alone():

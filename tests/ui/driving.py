@@ -57,6 +57,17 @@ def explored(app):
 
 def played(app, key=""):
     """What the page has told the player of an animated chart, if it has one."""
-    players = [each.proto for each in app.get("bidi_component")]
-    told = [json.loads(each.json) for each in players if each.component_name == "player"]
-    return next((json.loads(each["playback"]) for each in told if key in each["words"]), None)
+    told = _told(app, "player", key)
+    return told and json.loads(told["playback"])
+
+
+def taught(app):
+    """What the Learn page has told its lesson, with the `page` unpacked."""
+    told = _told(app, "lesson")
+    return told and told | {"page": unpacked(told["page"])}
+
+
+def _told(app, component, key=""):
+    protos = (each.proto for each in app.get("bidi_component"))
+    named = (each for each in protos if each.component_name == component and key in each.id)
+    return next((json.loads(each.json) for each in named), None)

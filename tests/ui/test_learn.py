@@ -1,11 +1,10 @@
-from urllib.parse import parse_qsl
-
 import pytest
 
+import pruning
 from pruning.lessons.course import LESSONS
 from pruning.ui.shell import runs
-from tests.lessons.prepared import prepared, reveal
-from tests.ui.driving import explored, open_app, played, settle
+from tests.lessons.prepared import prepared
+from tests.ui.driving import explored, open_app, taught
 
 MOVED = {
     "voting": ("correlation", 0.3, 0.3),
@@ -15,6 +14,7 @@ MOVED = {
     "overfitting": ("scored_on", "tiny", "tiny"),
     "ties": ("tie_rule", "smallest-peak", "smallest-peak"),
     "shrinking": ("kept_trees", "5", "5"),
+    "agent": ("agent_step", 30, 29),
 }
 CHALLENGE = {"lesson": "challenge", "dataset": "glass"}
 
@@ -23,21 +23,15 @@ def words(elements):
     return " ".join(element.value for element in elements).replace("\\", "")
 
 
-def press(app, label):
-    return settle(next(button for button in app.button if button.label == label).click().run())
-
-
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_opens_at_its_link_and_leads_to_explore_in_that_state(name):
     parameter, value, position = MOVED[name]
-    app = open_app("learn", lesson=name, **{parameter: value})
-    assert app.get("plotly_chart") or played(app)
+    app = open_app("learn", **{parameter: value})
     assert not app.warning
-    assert app.query_params[parameter] == str(value)
+    assert (app.query_params["lesson"], app.query_params[parameter]) == (name, str(value))
 
-    reading, [link] = prepared(name).read(position), app.get("page_link")
-    assert link.proto.page == "./"
-    explore = open_app(**dict(parse_qsl(link.proto.query_string)))
+    reading = prepared(name).read(position)
+    explore = open_app(**taught(app)["page"]["states"][str(value)]["query"])
     assert not explore.warning
     expected = runs.runner().run(reading.settings)
     assert expected.settings.as_query().items() <= explore.query_params.items()
@@ -49,47 +43,33 @@ def test_a_lesson_opens_at_its_link_and_leads_to_explore_in_that_state(name):
     "bad",
     [
         {"lesson": "juggling"},
+        {"shape": "cube"},
         {"correlation": 0.33},
         {"lattice_step": 11, "lesson": "lattice"},
-        {"picks": "AZ"} | CHALLENGE,
-        {"test_set": "yes"} | CHALLENGE,
     ],
 )
 def test_a_malformed_link_falls_back_and_says_so(bad):
     app = open_app("learn", **bad)
     assert f"link's {next(iter(bad))} is not valid" in words(app.warning)
-    assert app.get("plotly_chart") or played(app)
+    assert taught(app)["page"]["figures"]
 
 
-def test_a_guess_is_marked_and_next_opens_the_following_lesson():
-    app = open_app("learn")
-    assert "independent voters reach" not in words(app.markdown)
-    assert "Not so." in words(app.radio("widget-guess-voting").set_value(0).run().markdown)
-    assert "Right." in words(app.radio("widget-guess-voting").set_value(1).run().markdown)
-    assert press(app, "Next: Fewer beat all").query_params["lesson"] == "boundary"
-    assert app.radio("widget-guess-boundary").value is None
-    app.query_params["lesson"] = "voting"
-    assert "Right." in words(app.run().markdown)
-    assert app.radio("widget-guess-voting").value == 1
+def test_learn_opens_on_the_playground_whatever_the_sidebar_says():
+    page = taught(open_app("learn", dataset="glass", seed=5, mixing="0.4"))["page"]
+    search = pruning.Experiment("rings", "small", overlap=0.4).run()
+    [state] = page["states"].values()
+    assert f"{search.test_accuracy:.1%}" in state["prompts"][-1]["done"]
 
 
-def test_the_challenge_hides_the_test_set_until_asked_and_again_on_a_new_split():
-    app, player = open_app("learn", **CHALLENGE, picks="ECA"), reveal("ACE").player
-    assert app.metric[0].value == f"{player.evaluation_accuracy:.1%}"
-    assert "You score" not in words(app.markdown)
-    press(app, "Reveal the test set")
-    assert f"You score **{player.test_accuracy:.1%}**" in words(app.markdown)
-    press(app, "Play again on a new split")
-    assert app.query_params["seed"] == "1"
-    assert not {"picks", "test_set"} & set(app.query_params)
-
-
-def test_a_test_set_that_was_seen_gives_no_second_try():
-    app = press(open_app("learn", **CHALLENGE, picks="ACE"), "Reveal the test set")
-    press(app, "Play again on a new split")
-    settle(app.number_input("widget-seed").set_value(0).run())
-    assert (app.query_params["picks"], app.query_params["test_set"]) == ("ACE", "revealed")
-    del app.query_params["test_set"]  # As Back does.
-    app.query_params["picks"] = "AC"
-    assert "You score" in words(settle(app.run()).markdown)
-    assert app.query_params["picks"] == "ACE"
+def test_a_released_link_to_the_challenge_opens_its_picks_in_explore():
+    app = open_app("learn", **CHALLENGE, picks="ECA", test_set="revealed", metric="log_loss")
+    picked = pruning.Experiment("glass", "homogeneous", 12).run("HAND", picked=[0, 2, 4])
+    message = explored(app)
+    assert message["answer"]["record"]["pruned"]["test"] == picked.test_accuracy
+    assert (message["view"]["view"], message["view"]["test_set"]) == ("models", "revealed")
+    assert [pin.split("~")[0] for pin in message["view"]["pins"].split(",")] == [
+        "FSACC",
+        "EPRL",
+        "OPT",
+    ]
+    assert "test_set" not in explored(open_app("learn", **CHALLENGE, picks="ECA"))["view"]

@@ -48,7 +48,7 @@ function scoreTicks({ low, high, top, bottom, y }, isShare) {
   return ticks.filter((tick) => !isShare || (tick >= 0 && tick <= 1.0001));
 }
 
-export function drawAxes({ axis, search: { record }, look, isModels }, frame) {
+export function drawAxes({ axis, search: { record }, look, words, isModels }, frame) {
   const { left, right, top, bottom, x, y, isNarrow } = frame;
   const [middle, end] = ["middle", "end"].map((anchor) => ({ "text-anchor": anchor }));
   const written = new Intl.NumberFormat("en", { style: record.is_share ? "percent" : "decimal" });
@@ -70,6 +70,8 @@ export function drawAxes({ axis, search: { record }, look, isModels }, frame) {
     rule(left, bottom, right, bottom, look.outline),
     !isModels &&
     label(across, bottom + 40, { ...middle, "font-size": isNarrow ? 13 : 14 }, axis.title),
+    isModels &&
+    label((left + right) / 2, bottom - 4, { ...middle, opacity: 0.65 }, words.along[record.axis]),
     !isModels && label(0, isNarrow ? 14 : 0, isNarrow ? {} : turned, record.metric_title),
   ]);
 }

@@ -81,7 +81,8 @@ function chosenLine(scene, { x, y, top, bottom, left, right, width }) {
   const kept = fill(words.kept, search.record.sizes[chosen]);
   if (scene.step !== null) {
     const beside = at > width / 2 ? [at - 5, "end"] : [at + 5, "start"];
-    const note = label(beside[0], bottom - 6, { "text-anchor": beside[1], opacity: 0.7 }, kept);
+    const note = !scene.isModels &&
+      label(beside[0], bottom - 6, { "text-anchor": beside[1], opacity: 0.7 }, kept);
     return svg("g", { class: "chosen" }, rule(at, top, at, bottom, look.outline), note);
   }
   const score = isShown("test") ? `${kept}: ${search.record.test.texts[chosen]}` : kept;

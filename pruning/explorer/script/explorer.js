@@ -80,7 +80,13 @@ export class Explorer {
     }
     if (isNewForm) this.build(form);
     // A host that has not heard the latest change would undo it.
-    if (!this.ticket || this.ticket === message.heard) this.adopt(message.view);
+    const isHeard = !this.ticket || this.ticket === message.heard;
+    const isKnown = Object.hasOwn(this.form.methods, message.view.method);
+    if (isHeard) this.adopt(isKnown ? message.view : message.usual);
+    this.show();
+    // With no host to ask, a mistyped address shows the `usual` view.
+    if (!this.isWaiting || !message.usual || this.form.can_ask) return;
+    this.adopt(message.usual);
     this.show();
   }
 
@@ -89,6 +95,7 @@ export class Explorer {
     this.controls.build(form);
     this.tools.build(form);
     this.root.classList.toggle("stage", layout === "stage");
+    this.root.classList.toggle("picking", Object.hasOwn(form.methods, "HAND"));
     const { wrong, fixed, broken } = look;
     for (
       const [name, colour] of Object.entries({ wrong, fixed, broken, test: look.lines.test.stroke })
@@ -224,7 +231,7 @@ export class Explorer {
     refill(this.status, status?.text, bar);
   }
 
-  loadPlayer({ search: { record }, chosen, words, isWithheld }) {
+  loadPlayer({ search: { record }, chosen, words, isWithheld, isByHand }) {
     const { moves, positions, sizes } = record;
     const [log, last] = [this.shown.search.axes.log, moves.length - 1];
     // Slowly where a log axis gives a step room, for there each step matters.
@@ -233,8 +240,9 @@ export class Explorer {
       const gap = Math.abs(shareAlong(log, positions[next]) - shareAlong(log, positions[here]));
       return Math.min(1.4, Math.max(0.03, 18 * gap));
     };
-    const outcome = fill(words.outcome, modelCount(words, sizes[chosen]));
-    this.player.bar.hidden = !last && this.view.method !== "HAND";
+    const phrase = isByHand ? words.yours_has : words.outcome;
+    const outcome = fill(phrase, modelCount(words, sizes[chosen]));
+    this.player.bar.hidden = !last && !isByHand;
     this.player.load({ labels: moves, finalLabel: isWithheld ? null : outcome, chosen, seconds });
     if (!this.mustSeek) return this.player.show(this.player.step);
     this.mustSeek = false;

@@ -50,9 +50,17 @@ function slider({ low, high, step }, id, edit) {
   input.oninput = () => edit(input.value);
   const show = (value) => {
     input.value = value;
-    output.textContent = `${value > 0 ? "+" : ""}${Number(value)}`.replace("-", "−");
+    output.textContent = `${value > 0 && low < 0 ? "+" : ""}${Number(value)}`.replace("-", "−");
   };
   return { element: html("div", { class: "pair" }, input, output), show };
+}
+
+// A button that goes on to the next number, and from the last to the first.
+function another({ label, high }, id, edit) {
+  let shown;
+  const onclick = () => edit(String(shown < high ? shown + 1 : 0));
+  const element = html("button", { id, class: "another", onclick }, label);
+  return { element, show: (value) => (shown = Number(value)) };
 }
 
 // A list of rules, with a number beside it for a count or a share. Size 1 is one model; 1.0 is all.
@@ -109,7 +117,7 @@ function matrix({ rows, columns, unset, default: automatic }, id, edit) {
   return { element, show };
 }
 
-const INPUTS = { list, buttons, number, slider, size, matrix };
+const INPUTS = { list, buttons, number, slider, another, size, matrix };
 
 export function helpMark(words, id) {
   const tip = html("span", { id, role: "tooltip" }, words);

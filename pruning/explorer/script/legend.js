@@ -21,6 +21,7 @@ export function legendEntries({ search, query, pins, look, words, isHidden, isMo
   const patch = svg("rect", { width: SAMPLE_WIDTH, y: 1, height: 12, rx: 2, fill: look.band });
   const test = record.lineup ? [words.test_alone, dot] : [words.test, line(look.lines.test)];
   const own = [
+    !search.isEmpty &&
     { name: "evaluation", text: search.evaluation_name, sample: line(look.lines.evaluation) },
     !isHidden && { name: "test", text: test[0], sample: test[1] },
     !isHidden && !isModels && record.chance &&

@@ -75,7 +75,7 @@ export class Models {
     refill(this.effect, shown && this.counts(shown, before, other));
 
     const ballot = example === null
-      ? wall.tally && words.click_example
+      ? wall.tally && [wall.plane && `${words.map} `, words.click_example]
       : drawBallot(scene, members, verdict, example);
     refill(this.ballotText, ballot);
     this.mistake.textContent = example === null ? words.a_mistake : words.next_mistake;

@@ -91,7 +91,7 @@ export class Vote {
   drawMap(states) {
     const { verdict, wall: { plane: { side }, colours, tally: { truth } } } = this;
     const [channels, start] = [colours.map(channelsOf), truth.length];
-    const opacity = (cell) => (verdict ? 0.07 + 0.48 * verdict.lead[start + cell] : 0);
+    const opacity = (cell) => (verdict ? 0.06 + 0.38 * verdict.lead[start + cell] : 0);
     paint(side, side, (cell) => channels[verdict?.said[start + cell] ?? 0], opacity, this.canvas);
     this.points.forEach((point, index) => {
       const isChosen = this.shown[index] === this.example;
@@ -119,6 +119,7 @@ export class Vote {
       html("div", {}, named.map((name) => html("span", {}, name))),
     );
     this.element.style.setProperty("--rows", Math.max(1, rows.length));
+    this.element.classList.toggle("named", rows.length <= MOST_NAMED_ROWS);
     this.cursor.hidden = !shown.includes(this.example);
     this.cursor.style.left = `${(100 * (shown.indexOf(this.example) + 0.5)) / shown.length}%`;
   }

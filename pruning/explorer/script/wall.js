@@ -2,7 +2,7 @@
 import { fill, html, refill } from "./dom.js";
 import { channelsOf, paint, spread } from "./paint.js";
 
-const LABEL_WIDTH = 84;
+const LABEL_WIDTH = 90;
 const CAPTION_HEIGHT = 15;
 const STRIP_EXAMPLES = 200;
 
@@ -35,7 +35,11 @@ function tileSize(totals, isSquare, width, height) {
     // Short rows spread out.
     const spare = Math.floor(room / Math.max(...totals)) - across;
     const spacing = Math.max(gap, Math.min(4 * gap, spare));
-    if (fits || across <= (isSquare ? 16 : 22)) return { across, down, gap, spacing, hasCaption };
+    // Slightly smaller tiles are worth it if each family then takes one row.
+    const nearlyUnwraps = spare < gap && spare > -0.2 * across;
+    if ((fits && !nearlyUnwraps) || across <= (isSquare ? 16 : 22)) {
+      return { across, down, gap, spacing, hasCaption };
+    }
   }
 }
 
@@ -137,6 +141,7 @@ export class Wall {
     });
     const [x, y] = wall.plane?.points[example] ?? [example / wall.tally?.truth.length, 0.5];
     this.element.style.setProperty("--spot", `${100 * y}% auto auto ${100 * x}%`);
+    this.element.classList.toggle("unpicked", !members.size);
     this.element.classList.toggle("glowing", Boolean(search.glow));
   }
 }

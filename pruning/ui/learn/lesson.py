@@ -1,99 +1,109 @@
-"""One lesson on the page: an idea, something to move, a question, and a way into Explore."""
+"""A lesson or the playground on the Learn page, whose link keeps where the student is."""
 
-from functools import cache, partial
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from pruning.charts.chart import Chart
-from pruning.lessons.commentary import Commentary
-from pruning.lessons.course import LESSONS, after_lesson
+from pruning.charts.browser.scripts import joined
+from pruning.explorer.message import Display, step_of
+from pruning.explorer.searches import packed
+from pruning.export.view import View
+from pruning.lessons import playground
+from pruning.lessons.course import LESSONS, OPEN_LESSON, after_lesson
 from pruning.lessons.lesson import Lesson
-from pruning.parameters import Choice, Parameter
+from pruning.lessons.pages import Page, Prepared, playground_page
+from pruning.parameters import Parameter, as_text
 from pruning.progress import Progress
-from pruning.ui.learn import layout, script
-from pruning.ui.shell.jobs import TRAINING
+from pruning.ui.shell import url
+from pruning.ui.shell.jobs import SEARCHING, TRAINING
+from pruning.ui.shell.link_names import OF_A_LESSON
 from pruning.ui.shell.waiting import NotReady, wait_for
-from pruning.ui.widgets import controls, figures
+from pruning.ui.widgets import export_menu, figures, links
 
+_KEY = "lesson-component"
 # Lessons depend on no setting, so each is prepared once a server.
-_prepared: dict[str, Any] = {}
+_prepared: dict[str, Prepared] = {}
 
 
-def show(lesson: Lesson) -> None:
-    notices = st.empty()
-    idea, stage, after = layout.spread("lesson")
-    with stage:
-        position = _move(lesson.control) if lesson.control else None
-        try:
-            prepared = _prepared.get(lesson.name) or wait_for(lesson, partial(_prepare, lesson))
-        except NotReady:
-            idea.header(script.load(lesson.name, {}).section("title"), anchor=False)
-            idea.markdown("The lesson's models are being trained. Next time it opens at once.")
-            raise
-        chart, key = _chart(lesson, position), f"lesson-{lesson.name}"
-        step = figures.show(chart, key, lesson.link_name)
-        reading = prepared.read(position if lesson.control else step)
-        text = script.load(lesson.name, reading.facts)
-        steps = [*range(len(chart.animation.labels)), None] if chart.animation else []
-        by_step = [_sentence(lesson, prepared.read(each)) for each in steps]
-        layout.show_reading(text.section("reading", reading.case), by_step, key)
-    with idea:
-        layout.show_idea(text)
-    following = after_lesson(lesson.name)
-    with after:
-        _ask(text, lesson.name)
-        layout.next_button(following)
-        layout.link_to_explore(text.section("link", reading.case), reading.as_query())
-        st.caption(text.section("note"))
-    layout.show_problems(text, notices)
-    if following in LESSONS and following not in _prepared:
-        TRAINING.join(LESSONS[following], partial(_prepare, LESSONS[following]), "reading ahead")
+def show(name: str, menu: DeltaGenerator) -> None:
+    """The figure's exports go in `menu`."""
+    waiting, place = st.container(), st.container(key="lesson")
+    lesson, page = LESSONS.get(name), None
+    values = {each.name: url.read(each.name, each.parse, each.default) for each in _controls(name)}
+    with waiting, suppress(NotReady):
+        page = _lesson_page(lesson, values, menu) if lesson else _playground_page(values)
+    for other in LESSONS:  # So that a reload keeps every answer.
+        url.read(f"{other}_guess", str, "", optional=True)
+    view = {each: url.read(f"{name}_{each}", str, "", optional=True) for each in OF_A_LESSON}
+    view |= {control: as_text(value) for control, value in values.items()}
+    data = {
+        "page": page and packed(page),
+        "view": {key: text for key, text in view.items() if text},
+        "heard": _sent("request").get("ticket"),
+        "script": figures.PLOTLY_SCRIPT,
+    }
+    script = joined(Path(__file__).with_name("host.js"))
+    with place:
+        sent = st.components.v2.component("lesson", js=script, isolate_styles=False)(
+            key=_KEY,
+            data=data,
+            on_request_change=_take_request,
+            on_next_change=lambda: url.write(OPEN_LESSON.name, _sent("next").get("lesson", name)),
+            on_explore_change=lambda: None,
+        )
+    if query := sent.get("explore"):
+        links.open_explore(query)
+    if page is None:
+        raise NotReady
+    if (following := LESSONS.get(after_lesson(name))) and following.name not in _prepared:
+        TRAINING.join(following, partial(prepare, following), "reading ahead")
 
 
-def _prepare(lesson: Lesson, progress: Progress) -> Any:
-    _prepared[lesson.name] = lesson.prepare(progress)
+def prepare(lesson: Lesson, progress: Progress) -> Prepared:
+    if lesson.name not in _prepared:
+        _prepared[lesson.name] = Prepared(lesson, progress)
     return _prepared[lesson.name]
 
 
-@cache
-def _chart(lesson: Lesson, position: Any) -> Chart:
-    prepared = _prepared[lesson.name]
-    return lesson.chart(prepared, position) if lesson.control else lesson.chart(prepared)
+def _controls(name: str) -> tuple[Parameter, ...]:
+    if name == playground.NAME:
+        return playground.CONTROLS
+    return (control,) if (control := LESSONS[name].control) else ()
 
 
-def _sentence(lesson: Lesson, reading: Commentary) -> str:
-    return script.load(lesson.name, reading.facts).section("reading", reading.case)
+def _playground_page(values: dict[str, Any]) -> Page:
+    work = partial(playground_page, list(values.values()), playground.DRAW)
+    return wait_for((playground.NAME, *values.values()), work, SEARCHING)
 
 
-def _move(control: Parameter) -> Any:
-    if isinstance(control, Choice):
-        return layout.segments(control)
-    return controls.control(control, make=st.slider, format=None)
+def _lesson_page(lesson: Lesson, values: dict[str, Any], menu: DeltaGenerator) -> Page:
+    prepared = _prepared.get(lesson.name) or wait_for(lesson, partial(prepare, lesson))
+    steps, step = step_of(len(prepared.positions) - 1), None
+    if not lesson.control:
+        step = url.read(f"{lesson.name}_step", steps.parse, None, optional=True)
+    with menu:
+        if lesson.chart:
+            chart = prepared.chart(next(iter(values.values()), None))
+            export_menu.show(chart, View(step and step - 1), f"lesson-{lesson.name}")
+        else:
+            result = prepared.numbers.result
+            view = Display(step, view="models").for_export(result, [])
+            export_menu.show(result, view, f"lesson-{lesson.name}", result)
+    return prepared.page()
 
 
-def _ask(text: script.Script, name: str) -> None:
-    (question, options), answer = text.question(), text.section("answer")
-    with st.container(border=True, key="lesson-question"):
-        st.markdown(question)
-        if not options:
-            st.expander("Answer").markdown(answer)
-            return
-        # Not the widget's own state, which ends when the visitor leaves the lesson.
-        guesses = st.session_state.setdefault("guesses", {})
-        guess = guesses[name] if guesses.get(name) in range(len(options)) else None
-        controls.widget(
-            st.radio,
-            f"guess-{name}",
-            guess,
-            lambda chosen: guesses.update({name: chosen}),
-            label="Your answer",
-            options=range(len(options)),
-            index=guess,
-            format_func=lambda index: options[index].text,
-            help="Choose one to see the answer.",
-            label_visibility="collapsed",
-        )
-        if guess is not None:
-            verdict = ":green[**Right.**]" if options[guess].is_right else ":orange[**Not so.**]"
-            st.markdown(f"{verdict} {answer}")
+def _sent(what: str) -> dict[str, Any]:
+    return st.session_state.get(_KEY, {}).get(what) or {}
+
+
+def _take_request() -> None:
+    name, view = _sent("request")["name"], _sent("request")["view"]
+    names = {each: f"{name}_{each}" for each in OF_A_LESSON} | {
+        c.name: c.name for c in _controls(name)
+    }
+    for key, in_link in names.items():
+        url.write(in_link, view[key]) if key in view else url.forget(in_link)

@@ -17,18 +17,21 @@ _BY_PAGE = {
     "study": "study study_library study_view study_group study_methods significance "
     "curves_dataset curves_method study_run effect_of effect_on",
     "data": "blend_metric",
-    "learn": "lesson picks test_set",
+    "learn": "lesson picks shape mixing points draw",
 }
+# These follow a lesson's name, as Explore has settings that are called the same.
+OF_A_LESSON = ("guess", "task", "step", "example", "method", "picked", "then", "test_set")
 # Mail and course sites add these to the links that pass through them.
 _TRACKING = ("utm_", "fbclid", "gclid")
 
 
 def known() -> frozenset[str]:
     """The parameters of every page and every method, those of plug-ins too."""
-    from pruning.lessons.course import LESSONS  # Late, as few links need it.
+    from pruning.lessons.course import LESSONS, OPEN_LESSON  # Late, as few links need it.
 
     names = {name for listed in _BY_PAGE.values() for name in listed.split()}
     names.update(lesson.link_name for lesson in LESSONS.values())
+    names.update(f"{lesson}_{name}" for lesson in OPEN_LESSON.labels for name in OF_A_LESSON)
     for method in METHODS.values():
         names.update(parameter.name for parameter in method.parameters)
         names.update(f"{name}_values" for name in sweepable(method))

@@ -1,16 +1,9 @@
-// An animated chart of a page, with its player and the words that follow it.
+// An animated chart of a page, with its player.
 import { GraphPlayer } from "../../charts/browser/graph_player.js";
+import { loadPlotly } from "../../charts/browser/scripts.js";
 import { restOnExport } from "./exporting.js";
 
 const mounted = new WeakMap();
-let library;
-
-function loadPlotly(src) {
-  return library ??= new Promise((resolve, onerror) => {
-    const onload = () => resolve(globalThis.Plotly); // This script has just set it.
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
-  });
-}
 
 async function mount(parent, script) {
   const graph = new GraphPlayer(parent, await loadPlotly(script));
@@ -23,11 +16,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const playback = JSON.parse(data.playback);
   mounting.then(({ graph }) => {
     graph.onSettle = (step) => setTriggerValue("settled", { id: playback.id, step });
-    graph.onShow = (step) => {
-      const [, ...words] = document.querySelector(`.st-key-${data.words}`)?.children ?? [];
-      const position = step ?? graph.player.end;
-      words.forEach((each, index) => each.toggleAttribute("data-playing", index === position));
-    };
     Object.assign(graph.graph, { role: "img", ariaLabel: data.title });
     graph.load(playback);
   });

@@ -1,6 +1,5 @@
 """A chart on a page, with its heading, its export menu and, if it moves, its player."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,6 @@ from plotly.offline import get_plotlyjs_version
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit.delta_generator import DeltaGenerator
 
 from pruning.charts import theme
 from pruning.charts.browser import page
@@ -26,7 +24,7 @@ if TYPE_CHECKING:
     from pruning.comparison.findings import Findings
 
 _SCRIPT = Path(__file__).with_name("figures.js")
-_PLOTLY_SCRIPT = f"plotly-{get_plotlyjs_version()}.js"
+PLOTLY_SCRIPT = f"plotly-{get_plotlyjs_version()}.js"
 
 
 def show(
@@ -52,13 +50,6 @@ def show(
     return step
 
 
-def show_words(place: DeltaGenerator, key: str, now: str, by_step: Sequence[str]) -> None:
-    """Markdown that follows the player of the chart `key`: for each step, and then for the end."""
-    box = place.container(key=f"words-{key}")
-    for words in (now, *by_step):
-        box.markdown(words)
-
-
 def plot(chart: Chart, key: str) -> None:
     """The figure alone, laid out for the visitor's screen."""
     figure, key = chart.phone_figure if screen.is_narrow() else chart.figure, f"plot-{key}"
@@ -71,7 +62,7 @@ def _play(chart: Chart, key: str, step: int | None, step_name: str) -> None:
     player = st.components.v2.component(
         "player", js=joined(_SCRIPT), css=page.PLAYER_CSS, isolate_styles=False
     )
-    data = {"script": _PLOTLY_SCRIPT, "title": chart.title, "words": f"words-{key}"}
+    data = {"script": PLOTLY_SCRIPT, "title": chart.title}
     player(
         key=f"player-{key}",
         data=data | {"playback": page.playback(chart, step, screen.is_narrow())},
@@ -86,7 +77,7 @@ def plotly_route() -> Route:
         headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000"}
         return Response(page.packed_plotly(), headers=headers, media_type="text/javascript")
 
-    return Route("/{folder:path}" + _PLOTLY_SCRIPT, send)
+    return Route("/{folder:path}" + PLOTLY_SCRIPT, send)
 
 
 def _resting_step(chart: Chart, name: str) -> int | None:

@@ -1,7 +1,7 @@
 """A link to Explore that works in this tab, in a new one, and when it is copied."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -22,3 +22,7 @@ def to_explore(
     """A click stays in this tab, which is the only one that holds an upload."""
     explore = _Home(APP_ROOT / "pages" / "explore.py")
     st.page_link(explore, label=label, icon=icon, query_params=dict(query), **look)
+
+
+def open_explore(query: Mapping[str, str]) -> NoReturn:
+    st.switch_page(APP_ROOT / "pages" / "explore.py", query_params=dict(query))

@@ -1,11 +1,10 @@
-from pruning.lessons.challenge import board_chart, standings_chart
 from pruning.lessons.course import LESSONS
-from tests.lessons.prepared import prepared, reveal, small_board
+from tests.lessons.prepared import ready
 
 
 def charts(experiment):
-    lessons = [
-        lesson.chart(prepared(name), *([lesson.control.default] if lesson.control else []))
+    return [
+        ready(name).chart(lesson.control and lesson.control.default)
         for name, lesson in LESSONS.items()
+        if lesson.chart
     ]
-    return [*lessons, board_chart(small_board(), "ACE"), standings_chart(reveal("ACE"))]

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pruning import lessons
 from pruning.errors import InputError, unknown
-from pruning.ui.shell.text import literal
 
-FOLDER = Path(lessons.__file__).parent
+FOLDER = Path(__file__).parent
 
 _DOCSTRING = re.compile(r'r?"""(.*?)"""\s*^(?:from |import |#)', re.DOTALL | re.MULTILINE)
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
@@ -35,6 +34,11 @@ class Script:
     file: str
     sections: dict[str, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        """As plain text."""
+        return re.sub(r"\\(.)", r"\1", self.section("title"))
 
     def section(self, name: str, case: str = "") -> str:
         """The section's variant for this case if there is one, or else the plain section."""
@@ -61,7 +65,7 @@ class Script:
             self.problems.append(problem)
 
 
-def load(name: str, facts: Mapping[str, object], pending: tuple[str, ...] = ()) -> Script:
+def load(name: str, facts: Mapping[str, object]) -> Script:
     """Read a lesson's file afresh, so that an edit shows at the next click."""
     path = FOLDER / f"{name}.py"
     try:
@@ -75,15 +79,12 @@ def load(name: str, facts: Mapping[str, object], pending: tuple[str, ...] = ()) 
         ) from None
     if not (found := _DOCSTRING.match(source)):
         raise InputError(f'{path.name} must begin with its text, between lines of r""" and """.')
-    return parse(found[1], path.name, facts, pending)
+    return parse(found[1], path.name, facts)
 
 
-def parse(
-    text: str, file: str, facts: Mapping[str, object], pending: tuple[str, ...] = ()
-) -> Script:
-    """Split `text` into sections and fill in `facts`. A `pending` fact is not to be told yet."""
+def parse(text: str, file: str, facts: Mapping[str, object]) -> Script:
+    """Split `text` into sections and fill in `facts`."""
     script, heading = Script(file), "idea"
-    facts = dict.fromkeys(pending, "?") | dict(facts)
     # A comment leaves its line breaks behind, so that line numbers stay true.
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     for number, line in enumerate(text.splitlines(), start=1):
@@ -98,6 +99,29 @@ def parse(
     return script
 
 
+def escaped(fact: object) -> str:
+    """Anyone's text, with no character left that Markdown or LaTeX would act on."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(fact).split()))
+
+
+@lru_cache(2048)
+def as_html(markdown: str) -> str:
+    """Formulas become MathML, which browsers draw with no script and no font of ours."""
+    return _markdown().render(markdown)
+
+
+@cache
+def _markdown() -> Any:
+    from latex2mathml.converter import convert
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    def formula(latex: str, options: dict[str, bool]) -> str:
+        return convert(latex, display="block" if options["display_mode"] else "inline")
+
+    return MarkdownIt("commonmark", {"html": False}).use(dollarmath_plugin, renderer=formula)
+
+
 def _fill(line: str, facts: Mapping[str, object]) -> tuple[str, list[str]]:
     problems = []
 
@@ -105,7 +129,7 @@ def _fill(line: str, facts: Mapping[str, object]) -> tuple[str, list[str]]:
         name = (match[2] or "").strip()
         if (match[1], match[3]) == ("{{", "}}"):
             if name in facts:
-                return literal(facts[name])
+                return escaped(facts[name])
             problems.append(str(unknown("placeholder", name, facts)))
         elif name in facts or match[0].startswith("{{"):  # Other braces may be LaTeX's.
             problems.append(f"{match[0]} needs two braces on each side, as in {{{{name}}}}.")

@@ -1,0 +1,17 @@
+// A view that is kept after the # of a page's address, where there is no server to keep it.
+
+const CALM_MILLISECONDS = 120;
+
+// Calls `onView` now and whenever the address changes. Returns a function that writes a view.
+export function followAddress(onView) {
+  let changed;
+  const follow = () => onView(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+  addEventListener("hashchange", follow);
+  queueMicrotask(follow);
+  return (view) => {
+    // A drag of a slider is one step of history.
+    const how = performance.now() - changed < CALM_MILLISECONDS ? "replace" : "assign";
+    location[how](`#${new URLSearchParams(view)}`);
+    changed = performance.now();
+  };
+}

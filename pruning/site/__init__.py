@@ -1,0 +1,1 @@
+"""The course as a folder of files, for any static host."""
