@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # A class is a majority to speak of when it has this many times its even share of the rows.
 _IMBALANCE = 1.2
 _ABOUT_AS_WELL = 0.05
+_LONE_MODELS = ("BEST", "BSM")
 _ENSEMBLES = ("Pruned", "All models", "Best single")
 
 
@@ -119,7 +120,8 @@ class Result:
         """The chosen ensemble's score by any metric.
 
         A metric of probabilities scores what the ensemble itself goes by: the mean of its members'
-        probabilities if the vote is soft, and otherwise each class's share of the vote.
+        probabilities if the vote is soft, and otherwise each class's share of the vote. A model
+        that was chosen to stand alone is scored by its own probabilities.
 
         Parameters
         ----------
@@ -141,7 +143,7 @@ class Result:
         if rows not in ("test", "evaluation"):
             raise unknown("rows", rows, ("test", "evaluation"))
         metric = self.metric if metric is None else METRICS.find(metric)
-        return metric.of(getattr(self.library, rows), self.weights, self.selection.combiner)
+        return self._score_by(metric, rows, "Pruned")
 
     @property
     def size(self) -> int:
@@ -171,17 +173,17 @@ class Result:
     @cached_property
     def pruned(self) -> Score:
         """The chosen ensemble's size and accuracies."""
-        return self._score(*self.ensemble("Pruned"))
+        return self._score("Pruned")
 
     @cached_property
     def all_models(self) -> Score:
         """The same for the vote of all the models that the method chose from."""
-        return self._score(*self.ensemble("All models"))
+        return self._score("All models")
 
     @cached_property
     def best_single(self) -> Score:
         """The same for the model among them that is best on the evaluation set."""
-        return self._score(*self.ensemble("Best single"))
+        return self._score("Best single")
 
     @property
     def scores(self) -> dict[str, Score]:
@@ -264,8 +266,8 @@ class Result:
 
         Parameters
         ----------
-        scale : {"log", "linear"}
-            That of the horizontal axis.
+        scale : {"log", "linear", "time"}
+            That of the horizontal axis. With "time" it is the time to predict, in place of size.
         panels : list of str, optional
             Which parts to draw, as for `save`.
 
@@ -308,10 +310,12 @@ class Result:
         return result_html(self)
 
     def __repr__(self) -> str:
+        is_coarse = self.selection.coarse_vote_notes(self.metric)
+        remark = " from a hard vote: see notes" if is_coarse else ""
         return (
             f"<Result {self.settings.method} on {self.settings.dataset}: {self.size} of "
             f"{len(self.library)} models, test {self.metric.label} "
-            f"{self.metric.write(self.score())}>"
+            f"{self.metric.write(self.score())}{remark}>"
         )
 
     @property
@@ -343,26 +347,30 @@ class Result:
         """How the two baselines vote: as the method does, if it votes at all."""
         return self.selection.combiner if isinstance(self.selection.combiner, Vote) else PLURALITY
 
-    def _score(self, weights: np.ndarray, combiner: Combiner) -> Score:
-        test = self.library.test
+    def _score_by(self, metric: Metric, rows: str, name: str) -> float:
+        predictions, (weights, combiner) = getattr(self.library, rows), self.ensemble(name)
+        is_alone = self.method.name in _LONE_MODELS if name == "Pruned" else name == "Best single"
+        if metric.needs_probabilities and is_alone:
+            combiner = metric.lone_vote(predictions)
+        return metric.of(predictions, weights, combiner)
+
+    def _score(self, name: str) -> Score:
+        test, (weights, combiner) = self.library.test, self.ensemble(name)
         return Score(
             int(np.count_nonzero(weights)),
             ACCURACY.of(self.library.evaluation, weights, combiner),
             ACCURACY.of(test, weights, combiner),
             luck.interval(ACCURACY, test, weights, combiner),
             1 - METRICS["balanced_accuracy"].of(test, weights, combiner),
-            METRICS["roc_auc"].of(test, weights, combiner),
+            self._score_by(METRICS["roc_auc"], "test", name),
         )
 
     @cached_property
     def metric_notes(self) -> tuple[str, ...]:
         """Where the metric misleads."""
-        metric, combiner, test = self.metric, self.selection.combiner, self.library.test
-        if metric.needs_probabilities and isinstance(combiner, Vote) and not combiner.soft:
-            return (
-                f"{metric.title} is scored on each class's share of the vote, which is coarse for "
-                "a few members. With soft voting it would use the models' own probabilities.",
-            )
+        metric, test = self.metric, self.library.test
+        if notes := self.selection.coarse_vote_notes(metric):
+            return notes
         counts = np.bincount(self.library.evaluation.truth)
         if metric != ACCURACY or counts.max() * len(test.classes) < _IMBALANCE * counts.sum():
             return ()

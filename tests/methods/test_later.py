@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from sklearn.metrics import cohen_kappa_score
+from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 import pruning
 from pruning.methods import later
@@ -100,3 +100,13 @@ def test_no_modern_model_is_useless_and_each_refits_to_what_it_predicted():
 def test_constant_models_among_those_kept_are_remarked():
     result = pruning.Experiment("credit-g", models=30).run("KAPPA", size=10)
     assert "4 of the 10 kept models gave one answer for every" in " ".join(result.notes)
+
+
+def test_a_lone_model_is_scored_by_its_probabilities_and_a_hard_vote_says_that_it_is_not():
+    experiment = pruning.Experiment("heart-statlog", models=12)
+    best, (said, y) = experiment.run("BEST"), experiment.predictions("test", probabilities=True)
+    expected = pytest.approx(roc_auc_score(y, said[best.selected[0], :, 1]))
+    assert best.score("roc_auc") == best.test_roc_area == best.best_single.test_roc_area == expected
+    hard = experiment.run("FSFSD", metric="log_loss")
+    assert "set voting to 'soft'" in hard.notes[0]
+    assert "hard vote" in repr(hard)
