@@ -6,7 +6,7 @@ from typing import Any
 
 from pruning.charts.chart import Chart
 from pruning.charts.run.axes import SCALE
-from pruning.charts.run.search import LEGEND, USUAL_PANELS, check_panels, search_chart
+from pruning.charts.run.search import BY_TIME, LEGEND, USUAL_PANELS, check_panels, search_chart
 from pruning.errors import InputError, check_type, unknown
 from pruning.experiment.result import Result
 from pruning.export.presets import SCREEN, Preset, find_preset
@@ -62,7 +62,7 @@ class View:
             heading,
             title,
             check_panels(panels),
-            SCALE.check(scale),
+            scale if scale == BY_TIME else SCALE.check(scale),
             bool(hide_later),
             _ends(steps),
             SECONDS.check(seconds),

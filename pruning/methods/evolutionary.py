@@ -9,6 +9,7 @@ from pruning.library.timing import times_of
 from pruning.methods.method import Evidence, Method
 from pruning.methods.selection import Selection
 from pruning.parameters import Choice, Number
+from pruning.search.measures import MEASURES
 from pruning.search.parameters import SEARCH_SEED
 from pruning.search.voting import PLURALITY
 
@@ -40,6 +41,7 @@ def _usual_tries(models: int) -> int:
 
 def _pareto(evidence: Evidence, minimise: str, tries: int | None) -> Selection:
     from pruning.search.evolution import pareto_front  # Late, because Numba is slow to import.
+    from pruning.search.greedy import search
 
     predictions, times = (
         evidence.predictions,
@@ -49,6 +51,8 @@ def _pareto(evidence: Evidence, minimise: str, tries: int | None) -> Selection:
     how = tries or _usual_tries(predictions.models), evidence.seed, evidence.progress
     front = pareto_front(predictions, prices.astype(np.int64), *how)
     found = Selection.best_of(front, predictions, PLURALITY, evidence.metric)
+    path = search(predictions, "forward", MEASURES["acc"], progress=evidence.progress)
+    found = replace(found, greedy=Selection.nested(path.ranking, path.size, "forward"))
     return found if times is None else found.against_time(times)
 
 

@@ -56,6 +56,7 @@ class Selection:
     guide: Guide | None = None
     peak: str | None = None
     seconds: float = 0.0  # Of processor time.
+    greedy: Selection | None = None  # Forward selection's path, to draw beside a front.
     fingerprint: str = ""  # Of a user's code, as the search left it.
 
     @classmethod
@@ -113,7 +114,9 @@ class Selection:
 
     def against_time(self, times: np.ndarray) -> Selection:
         """The same steps, each at its ensemble's microseconds to predict a row."""
-        return replace(self, axis="microseconds", positions=((self.ensembles > 0) @ times).round(3))
+        positions = ((self.ensembles > 0) @ times).round(3)
+        greedy = self.greedy and self.greedy.against_time(times)
+        return replace(self, axis="microseconds", positions=positions, greedy=greedy)
 
     @property
     def weights(self) -> np.ndarray:

@@ -61,3 +61,15 @@ def test_a_table_of_predictions_has_no_times():
 def test_what_is_no_list_of_ensembles_is_refused(experiment, answer):
     with pytest.raises(InputError, match="each a list of positions below 40"):
         experiment.run(Search(lambda predictions, y: answer))
+
+
+def test_a_front_is_drawn_beside_the_greedy_path_and_any_path_against_time(experiment):
+    greedy, front = experiment.run("FSACC"), experiment.run("PARETO", minimise="time")
+    times = np.cumsum([greedy.library.members[model].microseconds for model in greedy.ranking])
+    *_, path = (trace for trace in front.plot().data if trace.name == "Greedy search (FSACC)")
+    assert list(path.x) == pytest.approx(times)
+    assert list(path.y) == pytest.approx(greedy.curves["test_accuracy"].tolist(), abs=1e-6)
+    assert search_chart(greedy, "time").table["microseconds"] == pytest.approx(times)
+    assert "<img" in front._repr_html_()
+    with pytest.raises(InputError, match="no curve over sizes"):
+        experiment.run("BEST").plot("time")

@@ -17,10 +17,14 @@ SCALE = Choice(
 EVALUATION_NAME, TEST_NAME = "Evaluation (guides the search)", "Test (never seen)"
 CHANCE_NAME = "Random orders (middle 90%)"
 SHARES_TITLE = "Bars: ensemble. Outlines: library."
-CEILING_NAME = "Best possible"
+CEILING_NAME, GREEDY_NAME, GREEDY_COLOUR = "Best possible", "Greedy search (FSACC)", "#EE7733"
 OUTCOME = "Result: {} kept"
-_TITLES = {"size": "Models in the ensemble", "episode": "Episode", "step": "Step"}
-_TITLES["microseconds"] = "Microseconds to predict a row"
+_TITLES = {
+    "size": "Models in the ensemble",
+    "episode": "Episode",
+    "step": "Step",
+    "microseconds": "Microseconds to predict a row",
+}
 
 
 @dataclass(frozen=True)
@@ -56,15 +60,21 @@ def position_axis(record: SearchRecord, scale: str) -> PositionAxis:
         texts = [*map("{:,}".format, ticks), "Together"]
         return PositionAxis(title, False, 1 - 0.03 * last, 1.03 * last, last, [*ticks, last], texts)
     # An ensemble that was picked by hand has room to grow.
-    last = max(2, *record.positions, sum(record.groups.totals) if record.axis == "size" else 0)
+    places = [*record.positions, *(record.greedy.positions if record.greedy else ())]
+    first = min(places) if record.axis == "microseconds" else 1
+    last = max(2 * first, *places, sum(record.groups.totals) if record.axis == "size" else 0)
     title = (
-        "← Models left as the search removes them" if record.is_backward else _TITLES[record.axis]
+        "← Models left as the search removes them"
+        if record.is_backward and record.axis == "size"
+        else _TITLES[record.axis]
     )
     if is_log := SCALE.check(scale) == "log":
-        ticks = round_numbers(1, last)[:: 1 if last <= 2000 else 3]  # Or only the powers of ten.
-        title, low, high = f"{title} (log scale)", last**-0.02, last**1.02
+        ticks = round_numbers(first, last)
+        ticks = ticks if last <= 2000 * first else [t for t in ticks if f"{t:e}"[0] == "1"]
+        room = (last / first) ** 0.02
+        title, low, high = f"{title} (log scale)", first / room, last * room
     else:
-        ticks, low, high = _even_ticks(last), 1 - 0.02 * last, 1.02 * last
+        ticks, low, high = _even_ticks(math.ceil(last)), first - 0.02 * last, 1.02 * last
     return PositionAxis(title, is_log, low, high, last, [*ticks], [f"{tick:,}" for tick in ticks])
 
 
@@ -81,6 +91,7 @@ def score_range(record: SearchRecord) -> tuple[float, float]:
     curves = record.lineup or record
     shown = [*curves.evaluation.values, *curves.test.values, *record.pruned.interval]
     shown += [record.pruned.evaluation, *(each.test for each in record.baselines.values())]
+    shown += [max(record.greedy.evaluation)] if record.greedy else []
     low, high = min(shown), max(*shown, *(record.ceiling.values if record.ceiling else ()))
     spare = max(0.0, 0.05 - (high - low)) / 2
     return low - spare, high + spare

@@ -11,6 +11,8 @@ from pruning.charts.marks import Trace, band, dots, key, line, margin_names, mov
 from pruning.charts.run.axes import (
     CEILING_NAME,
     CHANCE_NAME,
+    GREEDY_COLOUR,
+    GREEDY_NAME,
     TEST_NAME,
     PositionAxis,
     evaluation_name,
@@ -55,6 +57,15 @@ def curves_panel(
         sizes = range(1, min(len(record.chance.low), int(axis.last)) + 1)
         edges = record.chance.low[: len(sizes)], record.chance.high[: len(sizes)]
         spoilers.insert(0, band(sizes, *edges, theme.BAND, name=CHANCE_NAME, legendrank=2000))
+    for name in shown if record.greedy else ():
+        style = {
+            "color": GREEDY_COLOUR,
+            "width": 1.2,
+            "dash": "solid" if name == "test" else "6px,3px",
+        }
+        look = {"name": GREEDY_NAME, "showlegend": name == shown[-1], "legendrank": 2100}
+        path = vars(record.greedy)
+        spoilers.append(line(path["positions"], path[name], style, **look))
     spoilers += _result(record, chosen, axis.share(chosen), [low, top], "test" in shown)
     spoilers.append(_margin(record, axis, shown if axis.share(chosen) > 0.85 else [], [low, high]))
     traces = [trace | {"is_spoiler": True} for trace in spoilers]
@@ -63,7 +74,7 @@ def curves_panel(
     traces += [trace for name in shown for trace in _curve(record, name, chosen)]
 
     x = {"title": axis.title, "tickvals": axis.ticks, "ticktext": axis.tick_texts}
-    x |= {"type": "log" if axis.is_log else "linear", "hoverformat": ",d"}
+    x |= {"type": "log" if axis.is_log else "linear", "hoverformat": ",~f"}
     reach = (np.log10 if axis.is_log else np.array)([axis.low, axis.high]).tolist()
     stride = round_step(high - low, 8, least=0.01)
     marks = [round(n * stride, 6) for n in range(math.ceil(low / stride), int(top // stride) + 1)]

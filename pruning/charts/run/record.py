@@ -66,8 +66,17 @@ class RoundedBand:
 
 
 @dataclass(frozen=True)
+class GreedyPath:
+    """Forward selection by accuracy, on the axis of the search that it is drawn beside."""
+
+    positions: list[float]
+    evaluation: list[float]
+    test: list[float]
+
+
+@dataclass(frozen=True)
 class SearchRecord:
-    """A step lies at its entry of `positions` on the `axis`: "size", "episode" or "step".
+    """A step lies at its entry of `positions` on the `axis`, such as "size" or "episode".
 
     Scores are in the metric that `metric_title` names. A method that takes no steps has a `lineup`.
     `rows` names the evaluation set, and `ceiling` is the best possible test score if that is known.
@@ -95,6 +104,7 @@ class SearchRecord:
     lineup: Lineup | None
     rows: str
     ceiling: Curve | None
+    greedy: GreedyPath | None
 
     @property
     def is_backward(self) -> bool:
@@ -129,6 +139,7 @@ def record_of(result: Result) -> SearchRecord:
         lineup=None if has_steps else _lineup(result),
         rows=settings.need.rows,
         ceiling=_curve(metric, np.array([best])) if best else None,
+        greedy=_greedy(result),
     )
 
 
@@ -147,6 +158,14 @@ def _standing(
 ) -> WrittenStanding:
     texts = metric.write(evaluation), metric.write(test), write_interval(metric, *interval)
     return WrittenStanding(size, evaluation, test, interval, *texts)
+
+
+def _greedy(result: Result) -> GreedyPath | None:
+    if (path := result.selection.greedy) is None:
+        return None
+    both = result.library.evaluation, result.library.test
+    curves = (result.metric.curve(rows, path.ensembles).round(6).tolist() for rows in both)
+    return GreedyPath(path.positions.tolist(), *curves)
 
 
 def _chance(result: Result) -> RoundedBand | None:

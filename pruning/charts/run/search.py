@@ -1,6 +1,7 @@
 """The main figure: the scores along a search, beside the families of the models selected."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
@@ -19,6 +20,7 @@ from pruning.charts.run.wall import wall_panels
 from pruning.errors import InputError, unknown
 from pruning.experiment.result import Result
 from pruning.explain.narration import counted
+from pruning.library.timing import times_of
 
 USUAL_PANELS = ("curves", "families")
 # Each of the others has a table of its own.
@@ -31,6 +33,7 @@ _OTHERS = {
 }
 PANELS = tuple(dict.fromkeys(["models", "votes", *USUAL_PANELS, *_OTHERS]))
 # The entries of the legend that can be switched off.
+BY_TIME = "time"  # A scale for files and notebooks: prediction time in place of size.
 LEGEND = ("evaluation", "test", "chance")
 
 
@@ -43,6 +46,8 @@ def search_chart(
     hide_later: bool = False,
 ) -> Chart:
     """The panels that are named, which all follow the search as it plays."""
+    if scale == BY_TIME:
+        result, pins, scale = _against_time(result), list(map(_against_time, pins)), SCALE.default
     record = record_of(result)
     pinned = [
         Pin.of(pin, result, colour, "test" not in without)
@@ -73,6 +78,13 @@ def search_chart(
         None if record.lineup else Animation(record.moves, outcome, record.chosen),
         {"hovermode": "closest" if record.lineup or tables else "x unified"},
     )
+
+
+def _against_time(result: Result) -> Result:
+    selection = result.selection
+    if selection.axis not in ("size", "microseconds") or len(selection.ensembles) == 1:
+        raise InputError(f"{result.method.name} has no curve over sizes. Choose the scale 'log'.")
+    return replace(result, selection=selection.against_time(times_of(result.library.members)))
 
 
 def check_panels(panels: Any) -> tuple[str, ...] | None:
