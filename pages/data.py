@@ -4,7 +4,6 @@ import streamlit as st
 
 from pruning.data.catalogue import catalogue, load_dataset
 from pruning.data.dataset import Dataset
-from pruning.data.predictions import Predictions
 from pruning.ui.data import blending, columns, form, overview
 from pruning.ui.shell.jobs import SEARCHING
 from pruning.ui.shell.uploads import session
@@ -24,8 +23,8 @@ if upload and reading:
         overview.show_upload(name, reading)
     form.show(upload, reading)
     data, table = reading.data, reading.table
-    if isinstance(data, Predictions) and data.outputs:
-        blending.show(upload, reading)
+    if reading.predictions and reading.predictions.outputs:
+        blending.show(upload, reading, reading.predictions)
     overview.show_findings(reading)
 else:
     with heading.container(gap="xxsmall"):
@@ -38,9 +37,9 @@ if data:
     with charts:
         overview.show_charts(data)
 with kinds:
-    if reading and table:
-        columns.edit(table, reading)
-    elif data:
+    if reading and reading.tables:
+        columns.edit(reading)
+    elif isinstance(data, Dataset):
         columns.show(data)
 
 if isinstance(data, Dataset):

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from numbers import Real
 from pathlib import Path
@@ -30,6 +30,15 @@ class InputError(ValueError):
 
 class UnusableFile(InputError):
     """A file that no choice about how to read it could make usable."""
+
+
+class Question(InputError):
+    """Files that could be read in several ways. Each of the `answers` is a name and its role."""
+
+    def __init__(self, message: str, answers: Sequence[tuple[str, str]] = ()) -> None:
+        flags = " or ".join(f"--role {f'{name}={role}'!r}" for name, role in answers)
+        super().__init__(f"{message} Settle it with {flags}." if answers else message)
+        self.message, self.answers = message, answers
 
 
 def unknown(what: str, given: object, choices: Collection[str]) -> InputError:

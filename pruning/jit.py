@@ -28,6 +28,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 _ROOM = 20_000_000  # In bytes. Numba lets an error in saving a kernel stop the call.
+_SETTINGS: Any = numba.config
 _choosing_folder = threading.Lock()
 
 
@@ -37,11 +38,11 @@ def kernel(function: Function, **options: Any) -> Function:
     compiler = numba.njit(nogil=True, error_model="numpy", cache=bool(folder), **options)
     # Numba reads this setting, which is NUMBA_CACHE_DIR, as it wraps the function.
     with _choosing_folder:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        usual, _SETTINGS.CACHE_DIR = _SETTINGS.CACHE_DIR, str(folder)
         try:
             return compiler(function)
         finally:
-            numba.config.CACHE_DIR = usual
+            _SETTINGS.CACHE_DIR = usual
 
 
 def summing_kernel(function: Function) -> Function:
@@ -79,7 +80,7 @@ def _folder(module: str) -> Path | None:
     """
     file = Path(sys.modules[module].__file__ or "")
     stem, edition = f"{file.stem}-{_digest(str(file))}", _digest("".join(_sources(module)))
-    for root in filter(None, [numba.config.CACHE_DIR, file.parent / "__pycache__", cache_folder()]):
+    for root in filter(None, [_SETTINGS.CACHE_DIR, file.parent / "__pycache__", cache_folder()]):
         folder = Path(root, "kernels", f"{stem}-{edition}")
         with suppress(OSError):
             for other in folder.parent.glob(f"{stem}-*"):

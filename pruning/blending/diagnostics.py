@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pruning.data.predictions import Predictions, by_class
+from pruning.data.predictions import Predictions
 from pruning.data.wording import listed, quoted
 from pruning.search.metrics import Metric
 
@@ -44,8 +44,9 @@ def leak_notes(outputs: Sequence[np.ndarray], data: Predictions, rows: np.ndarra
     if len(rows) < _FEWEST_ROWS:
         return []
     rows, models = rows[:: len(rows) // _SAMPLED_ROWS + 1], data.models
-    targets = np.eye(len(data.classes))[data.codes[rows]]
-    errors = np.array([np.mean((by_class(o[rows]) - targets) ** 2) for o in outputs])
+    count, truth = len(data.classes), data.codes[rows, np.newaxis]
+    targets = truth == np.arange(count == 2, count) if count else truth
+    errors = np.array([np.mean((o[rows, -targets.shape[1] :] - targets) ** 2) for o in outputs])
     order = errors.argsort()
     # Beside models that are no better than the classes' shares, only near perfection is suspect.
     following, chance = errors[order][1:], targets.var(axis=0).mean()

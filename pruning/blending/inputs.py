@@ -3,6 +3,7 @@
 import os
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,42 +13,63 @@ from pruning.data.predictions import Predictions, Unlabelled
 from pruning.data.reading.limits import check_predictions
 from pruning.data.reading.predictions import to_predictions
 from pruning.data.reading.predictions.files import open_tables
-from pruning.data.reading.predictions.library import check_count
-from pruning.data.reading.predictions.parts import make_parts
-from pruning.data.reading.predictions.twins import read_unlabelled
+from pruning.data.reading.predictions.joining import keys_of
+from pruning.data.reading.predictions.parts import WHOLE_FILE, make_parts
+from pruning.data.reading.predictions.sorting import role_of
+from pruning.data.reading.predictions.twins import find_twins, read_twins
 from pruning.data.reading.table import Table
 from pruning.errors import InputError
+from pruning.parameters import MODELS
 from pruning.paths import is_file
 from pruning.progress import Progress
 
 _SHAPES = "(models, rows) or (models, rows, classes)"
 
 
-def read_labelled(given: Any, y: Any, progress: Progress) -> tuple[Predictions, list[Hashable]]:
-    """The predictions, and each model's name as the caller has it, which may be a number."""
+def read_labelled(
+    given: Any, y: Any, roles: Mapping[str, str] | None, regression: bool | None, progress: Progress
+) -> tuple[Predictions, list[Hashable]]:
+    """Read the predictions. Also returns each model's name as the caller has it, such as 0."""
     if isinstance(given, Predictions):
-        if y is not None:
-            raise InputError("What read_predictions returns holds the true classes. Leave out y.")
+        if y is not None or roles:
+            raise InputError(
+                "What read_predictions returns is read already. Leave out y and roles."
+            )
         return given, list(given.models)
-    target, truth = (y, None) if _names_a_column(y) else (None, _read_truth(y, progress))
+    target, truth = (y, []) if _names_a_column(y) else (None, [_read_truth(y, progress)])
     if _is_array(given):
-        if truth is None:
+        if not truth:
             raise InputError("An array holds no true classes. Give them as y.")
-        given = dict(enumerate(_by_model(given, rows=len(truth.rows))))
-    data = to_predictions(open_tables(given, progress), target, truth=truth)
+        given = dict(enumerate(_by_model(given, rows=len(truth[0].rows))))
+    tables = open_tables(given, progress)
+    data = to_predictions(tables, target, roles=roles, truth=truth, regression=regression)
     keys = {str(key): key for key in given} if isinstance(given, Mapping | pd.DataFrame) else {}
     return data, [keys.get(name, name) for name in data.models]
 
 
+def align(weights: Any, data: Predictions) -> Any:
+    """Match row weights to the rows in use: by a Series' index, or as the truth lists them."""
+    if data.ids is None or np.ndim(weights) != 1:
+        return weights
+    if isinstance(weights, pd.Series) and (
+        weights.index.name or not weights.index.equals(pd.RangeIndex(len(weights)))
+    ):
+        own = keys_of(weights.index)
+        if own.is_unique and (places := own.get_indexer(keys_of(data.ids[data.rows]))).min() >= 0:
+            return weights.to_numpy()[places]
+    return np.asarray(weights)[data.rows] if len(weights) == len(data.ids) else weights
+
+
 def read_test(given: Any, data: Predictions, needed: np.ndarray, transposed: bool) -> Unlabelled:
-    """The outputs of the models that the mask `needed` marks. An array has all, in their order."""
+    """Read the models that the mask `needed` marks. An array has all, in their order."""
     if _is_array(given):
         outputs = _by_model(given, models=len(data.models), transposed=transposed)
         given = dict(zip(data.models, outputs, strict=True))
-    parts, classes = make_parts(open_tables(given)), data.classes.tolist()
-    found, _ = read_unlabelled(parts, data.layouts, classes, asked=True, needed=needed)
-    assert found is not None
-    return found
+    parts, classes = make_parts(open_tables(given), {}), [*map(str, data.classes)]
+    for part in parts:
+        part.asked[WHOLE_FILE] = "sample" if role_of(part) == "sample" else "test"
+    models = list(compress(data.layouts, needed))
+    return read_twins(parts, find_twins(parts, data.layouts, models, classes), models, classes)[0]
 
 
 def has_models_as_columns(given: Any, models: int) -> bool:
@@ -108,5 +130,6 @@ def _by_model(
             f"The blend has {models} models, and these predictions are of {len(given)}. Give every "
             "model's in the same order, or a dict of them by name."
         )
-    check_count(len(given))
+    if len(given) > MODELS.high:
+        raise InputError(f"There are {len(given):,} models, and the limit is {MODELS.high:,}.")
     return given

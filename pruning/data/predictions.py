@@ -5,16 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     import pandas as pd
 
     from pruning.data.dataset import Origin
+
+
+LEFT_OUT = "left out"
+# A model's column may also be the "probability of CLASS", the "test of MODEL", or both.
+COLUMN_ROLES = ("truth", "id", "fold", "weight", "split", "model", LEFT_OUT)
+FILE_ROLES = ("out-of-fold", "test", "sample", "truth", LEFT_OUT)
+
+
+class Line(NamedTuple):
+    """One line of the plan by which files are read. With no `column`, it is about a whole file."""
+
+    file: str
+    column: str
+    role: str
+    remark: str  # The model's name, or why the column is none.
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,7 @@ class Layout:
     is_named: bool = False  # Whether the columns' names say which class each is for.
     of_first: bool = False  # Whether a lone column is for the first of two classes.
     model: str = ""
+    mean: float = 0.5  # Of its probabilities of the last class.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +50,8 @@ class Unlabelled:
 
     outputs: tuple[np.ndarray, ...]
     ids: pd.Series | None
-    headings: Mapping[str, int]
-    paths: tuple[Path, ...]
+    headings: Mapping[str, int | None]
+    holds_labels: bool  # Whether the sample holds classes.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +80,8 @@ class Predictions:
     -----
     The other attributes are not part of the public interface. `votes`, shaped (models, rows), and
     the true `codes` are positions in `classes`. Each of `outputs` is a model's probabilities,
-    shaped (rows, classes), or (rows, 1) for the second of two classes.
+    shaped (rows, classes), or (rows, 1) for the second of two classes. Regression, which only
+    `blend` takes, has no classes and no votes, and its `codes` are the true numbers.
 
     Examples
     --------
@@ -92,6 +107,9 @@ class Predictions:
     weights: np.ndarray | None = None
     layouts: tuple[Layout, ...] = ()
     unlabelled: Unlabelled | None = None
+    plan: tuple[Line, ...] = ()
+    ids: pd.Index | None = None  # Of the file with the truth, of which these are the `rows`.
+    rows: np.ndarray | slice | None = None
 
     @cached_property
     def probabilities(self) -> np.ndarray | None:

@@ -185,9 +185,9 @@ def test_predicted_classes_are_blended_as_votes():
     [
         ((OOF,), "Give them as y"),
         ((OOF, Y[1:]), "y has 79 rows"),
-        ((OOF, OOF[0, :, 0]), "regression"),
+        ((OOF, OOF[0, :, 0], "roc_auc"), "regression"),
         ((OOF[:1], Y), "at least two"),
-        ((OOF, Y, "rmse"), "Unknown metric"),
+        ((OOF, Y, "rmsle"), "Unknown metric"),
         ((OOF, Y, "roc_auc", Y), "all of one class"),
         ((np.broadcast_to(0.5, (1000, 10**6)), np.arange(10**6) % 2), "200,000,000 predictions"),
     ],
@@ -227,3 +227,66 @@ def test_a_sample_submission_names_and_orders_the_classes(tmp_path):
     assert written.iloc[:, 1:].to_numpy() == pytest.approx(
         np.tensordot(found.weights, test, 1)[:, [2, 0, 1]]
     )
+
+
+def rare_positives(rows=600):
+    random = np.random.default_rng(0)
+    y = random.random(rows) < 0.08
+    return 1 / (1 + np.exp(3 - 2 * y + random.normal(size=(3, rows)))), np.where(y, "yes", "no")
+
+
+def test_a_threshold_is_chosen_within_each_fold_and_labels_follow_the_sample(tmp_path):
+    (said, y), folds = rare_positives(), np.arange(600) % 3
+    table = pd.DataFrame({"target": y, "fold": folds, **dict(zip(MODELS, said, strict=True))})
+    sample = pd.DataFrame({"id": range(600), "answer": "no"})
+    files = {"oof.csv": table, "test.csv": table[MODELS], "sample_submission.csv": sample}
+    found, decided = pruning.blend(save(tmp_path, files), metric="balanced_accuracy"), y.copy()
+    for fold in range(3):
+        own = pruning.blend(said[:, folds != fold], y[folds != fold], "balanced_accuracy")
+        decided[folds == fold] = np.where(
+            own.apply(said[:, folds == fold]) > own.threshold, "yes", "no"
+        )
+    assert found.threshold_score == pytest.approx(metrics.balanced_accuracy_score(y, decided))
+    assert found.threshold_score > found.cross_validated_score + 0.15
+    mean, written = found.weights @ said, found.test_predictions["answer"]
+    rates = metrics.roc_curve(y == "yes", mean)
+    assert metrics.balanced_accuracy_score(y, written) == pytest.approx(
+        (1 + max(rates[1] - rates[0])) / 2
+    )
+    assert found.submission(labels=False)["answer"].tolist() == pytest.approx(mean)
+
+
+def test_f1_is_scikit_learns_and_needs_two_classes():
+    found = pruning.blend(OOF, Y, "f1")
+    assert found.score == pytest.approx(metrics.f1_score(Y, found.weights @ OOF[..., 1] > 0.5))
+    with pytest.raises(pruning.InputError, match="F1 is not for 3 classes"):
+        pruning.blend(*made_up(30, 3), "f1")
+
+
+@pytest.mark.parametrize(
+    ("function", "name"),
+    [
+        (lambda truth, said: np.mean(truth != said), "accuracy"),
+        (lambda truth, shares: np.mean(((truth == "yes") - shares) ** 2), "brier_score"),
+    ],
+)
+def test_a_function_of_ones_own_is_understood_by_trying_it(function, name):
+    y = np.array(["no", "yes"])[Y]
+    found, expected = pruning.blend(OOF, y, function), pruning.blend(OOF, y, name)
+    assert found.weights.equals(expected.weights)
+    assert (found.threshold, "lower as better" in found.notes[0]) == (expected.threshold, True)
+
+
+@pytest.mark.parametrize("index", ["id", None])
+def test_series_and_their_weights_are_aligned_by_their_index(index):
+    weights, order = np.arange(80) % 4, np.random.default_rng(0).permutation(80)
+    said = {name: pd.Series(p).rename_axis(index) for name, p in BY_NAME.items()}
+    said["lgb"] = said["lgb"].iloc[order]
+    y, shuffled = (pd.Series(each).rename_axis(index) for each in (Y, weights))
+    found = pruning.blend(said, y[::-1], "log_loss", shuffled.iloc[order])
+    assert found.score == pytest.approx(pruning.blend(BY_NAME, Y, "log_loss", weights).score)
+
+
+def test_an_index_that_is_left_from_a_shuffle_is_not_followed():
+    y = pd.Series(Y, np.random.default_rng(0).permutation(80))
+    assert pruning.blend(pd.DataFrame(BY_NAME), y).scores == pruning.blend(BY_NAME, Y).scores

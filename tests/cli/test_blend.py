@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -50,4 +51,16 @@ def test_a_column_that_gives_the_folds_is_left_out_of_the_models_only(command, t
     folder = save(tmp_path, {"a.csv": table.assign(fold=np.arange(len(table)) % 2)})
     _, _, errors = command("blend", str(folder))
     assert "'fold' holds the folds" in errors
-    assert "Left 'fold' out of the models" in errors
+    assert re.search(r"a.csv +fold +fold", errors)
+
+
+def test_a_role_corrects_the_plan_and_labels_can_be_asked_for(command, tmp_path):
+    files = arrays() | {"odd.csv": pd.DataFrame({"p": TEST[2, :, 0]})}
+    del files["test_xgb.npy"]
+    folder, output = save(tmp_path, files), tmp_path / "submission.csv"
+    assert "--role 'NAME=test of xgb'" in " ".join(command("blend", str(folder))[2].split())
+    flags = ["--role", "odd.csv=test of xgb, probability of 0", "--labels", "--metric", "f1"]
+    found = json.loads(command("blend", str(folder), *flags, "--json", "-o", str(output))[1])
+    blended = np.array([*found["weights"].values()]) @ TEST[..., 1]
+    assert pd.read_csv(output)["Chance"].tolist() == (blended > found["threshold"]).tolist()
+    assert {"odd.csv", "train.csv"} <= {line["file"] for line in found["plan"]}

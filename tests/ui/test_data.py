@@ -17,7 +17,7 @@ from pruning.library.need import Need
 from pruning.paths import APP_ROOT
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
-from tests.prediction_files import arrays, file_a_model, save
+from tests.prediction_files import arrays, file_a_model, save, wide
 from tests.tables import AWKWARD, MODEL_NAMES, as_csv, fruit, predictions
 from tests.ui.driving import explored, follow, open_app, settle
 
@@ -198,7 +198,7 @@ def test_a_removed_file_is_no_longer_offered():
 def test_predictions_are_recognised_and_explored_without_training():
     table = predictions(use=["val", "test"] * 30)
     app = uploaded(as_csv(table), "said.csv")
-    assert kinds(app) == dict.fromkeys(MODEL_NAMES, "model")
+    assert kinds(app) == {"truth": "truth", **dict.fromkeys(MODEL_NAMES, "model"), "use": "split"}
     assert app.selectbox("widget-reading-split").value == "use"
     result = pruning.PredictionExperiment(pruning.read_predictions(table)).run()
     assert selected(go(app, "explore")) == result.selected.tolist()
@@ -218,7 +218,7 @@ def test_the_sets_of_methods_offered_for_predictions_all_run(label):
 def test_names_and_labels_stay_text():
     table = predictions(names=AWKWARD, labels=AWKWARD, **{f"{AWKWARD[3]} id": range(60)})
     app = uploaded(as_csv(table), "<i>$a$ :blue[b].csv")
-    assert list(kinds(app))[:-1] == AWKWARD
+    assert list(kinds(app))[1:-1] == AWKWARD
     assert literal("<i>$a$ :blue[b].csv") in texts(app)
     for page in ("data", "explore", "compare", "sweep", "eprl"):
         markdown = " ".join(texts(go(app, page)))
@@ -257,6 +257,23 @@ def test_several_files_are_blended_and_work_on_the_other_pages(tmp_path, files):
     assert f"{pruning.blend(tmp_path, metric='log_loss').cross_validated_score:.5f}" in words(app)
     for page in ("compare", "sweep", "eprl", "explore"):
         assert go(app, page).error.values + app.warning.values == []
+
+
+def test_a_question_about_a_column_is_settled_by_a_button():
+    table = wide().replace({"Actual_Churn": {0: "no", 1: "yes"}}).rename(columns={"xgb": "prob_no"})
+    app = uploaded(as_csv(table), "oof.csv")
+    assert "do not agree" in words(app)
+    assert (
+        kinds(press(app, literal("Read it as: probability of yes")))["prob_no"]
+        == "probability of yes"
+    )
+
+
+def test_regression_is_blended_and_the_other_pages_say_that_they_are_for_classifiers():
+    table = wide().assign(Actual_Churn=lambda own: own.cat + own.lgb / 7)
+    app = uploaded(as_csv(table), "oof.csv")
+    assert f"its RMSE is {pruning.blend(table).cross_validated_score:.5f}" in words(app)
+    assert "are for classifiers" in words(go(app, "explore"))
 
 
 def test_files_can_be_added_to_those_that_are_here(tmp_path):

@@ -23,7 +23,6 @@ from pruning.data.reading.quantities import read_numbers
 from pruning.data.reading.source import Source
 from pruning.data.reading.table import Table
 from pruning.data.reading.target import guess_target
-from pruning.errors import InputError
 from pruning.progress import Progress
 
 __all__ = [
@@ -124,6 +123,7 @@ def read_predictions(
     leave_out: Collection[str] = (),
     truth: Source | pd.DataFrame | None = None,
     test: Source | pd.DataFrame | Sequence[Source] | None = None,
+    roles: Mapping[str, str] | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Predictions:
@@ -146,6 +146,8 @@ def read_predictions(
         A table that holds the true classes, and no predictions.
     test : like `source`, optional
         The same models' predictions for unlabelled rows.
+    roles : mapping, optional
+        Corrections to the plan, by file, column or "FILE:COLUMN": see docs/blending.md.
     progress : Progress, optional
     **options
         `sheet`, `header`, `first_row`, `separator`, `encoding`, `decimal` and `missing`, as for
@@ -173,7 +175,6 @@ def read_predictions(
         open_tables(each.copy() if isinstance(each, pd.DataFrame) else each, progress, **options)
         for each in (source, truth, test)
     )
-    if len(truths) > 1:
-        raise InputError("The truth is in several files. Give one.")
-    own = next(iter(truths), None)
-    return to_predictions(tables, target, split=split, leave_out=leave_out, truth=own, test=tests)
+    return to_predictions(
+        tables, target, split=split, leave_out=leave_out, roles=roles, truth=truths, test=tests
+    )

@@ -1,5 +1,6 @@
 """Find where a table starts, and whether its first row names the columns."""
 
+import re
 from itertools import pairwise, takewhile
 from statistics import median
 
@@ -10,6 +11,7 @@ from pruning.data.reading.grid import Grid, Row
 from pruning.data.reading.limits import ROWS_AROUND_TABLE
 from pruning.data.reading.numerals import is_number, parse
 
+_SHARE = re.compile(r"0?[.,]\d+|1[.,]0+|[\d.,]+e-\d+")
 _SAMPLED_ROWS = 200
 _SEARCHED_ROWS = 2_000
 _SAMPLED_COLUMNS = 60  # Half from each side.
@@ -30,7 +32,7 @@ class Body:
     def __init__(self, grid: Grid, inside: np.ndarray) -> None:
         self.rows = grid.rows(inside[:_SEARCHED_ROWS])
         sample = grid.rows(inside[:: max(len(inside) // _SAMPLED_ROWS, 1)])
-        sample = sample[len(sample) // 4 :]  # Clear of the titles.
+        sample = self.sample = sample[len(sample) // 4 :]  # Clear of the titles.
         self.filled = median(len(row.filled) for row in sample)
         self.width = max(len(row.cells) for row in sample)
         half = _SAMPLED_COLUMNS // 2
@@ -68,6 +70,8 @@ class Body:
         novel, familiar = self._novel_and_familiar(position)
         if not numbers:
             return novel >= familiar
+        if not familiar and self._numbers_the_models(row, len(numbers)):
+            return True
         if row.cells == [*map(str, range(len(row.cells)))]:
             return len(row.cells) > 2  # As pandas names columns that have no names.
         # Names may be numbers too, such as years or wavelengths, but then they are in order.
@@ -85,6 +89,15 @@ class Body:
             return False
         return any(map(is_word, cells)) or set(row.filled) == {"-"}
 
+    def _numbers_the_models(self, row: Row, numbers: int) -> bool:
+        """Whether its only numbers are whole, and stand over probabilities that are not."""
+        names = [
+            row.at(p)
+            for p in self.numeric
+            if row.at(p).isdecimal() and all(_SHARE.fullmatch(other.at(p)) for other in self.sample)
+        ]
+        return len(names) == numbers == len(set(names))
+
     def _has_words_for_numbers(self, row: Row) -> bool:
         return 2 * sum(is_word(row.at(p)) for p in self.numeric) > len(self.numeric)
 
@@ -94,7 +107,10 @@ class Body:
     def _is_wide(self, row: Row) -> bool:
         if is_comment(row) and len(row.cells) != self.width:  # NumPy writes its header after a #.
             return False
-        return len(row.filled) > max(self.filled / 2, min(self.filled - 1, 1))
+        is_over_index = row.cells[1:] == row.filled and len(row.cells) == self.width == 2
+        return (is_over_index and row is self.rows[0]) or len(row.filled) > max(
+            self.filled / 2, min(self.filled - 1, 1)
+        )
 
     def _merit_as_header(self, position: int) -> tuple[int, bool]:
         row = self.rows[position]

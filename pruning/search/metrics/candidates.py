@@ -124,6 +124,14 @@ class BySquares(Candidates):
         return (self.counts @ shared + 2 * shared + self.products.diagonal()).clip(0) / self.size**2
 
 
+class ByRootOfSquares(BySquares):
+    def targets(self, truth: np.ndarray) -> np.ndarray:
+        return truth
+
+    def scores(self) -> np.ndarray:
+        return np.sqrt(super().scores())
+
+
 class ByLogLoss(Candidates):
     """The loss is convex in the weights, so its tangent at any blend lies below it everywhere.
     A candidate whose tangent is above the best loss so far cannot win, and is not scored."""
@@ -170,6 +178,20 @@ class ByLogLoss(Candidates):
             losses[model] = self.loss(self.table[model], size)
             best = min(best, losses[model])
         return losses
+
+
+class ByAbsoluteError(ByLogLoss):
+    """This loss is convex too."""
+
+    own = Candidates.own
+
+    def gradient(self, mean: np.ndarray) -> np.ndarray:
+        return np.sign(mean - self.truth)
+
+    def loss(self, added: np.ndarray, size: int) -> float:
+        from pruning.search.metrics.kernels import absolute_error  # Numba is slow to import.
+
+        return absolute_error(self.mass[0], added, 1 / size, self.truth, self.weights) / self.total
 
 
 class ByRocArea(Candidates):

@@ -6,7 +6,7 @@ all rows count alike.
 
 import numpy as np
 
-from pruning.jit import kernel, subroutine
+from pruning.jit import kernel, subroutine, summing_kernel
 from pruning.search.voting import SOFT_TIE
 
 _LANES = 256
@@ -47,6 +47,17 @@ def count_winners(
                 break
             counts[model, cell + winner] += weight
     return counts + settled
+
+
+@summing_kernel
+def absolute_error(
+    mass: np.ndarray, own: np.ndarray, scale: float, truth: np.ndarray, weights: np.ndarray | None
+) -> float:
+    total = 0.0
+    for row in range(len(truth)):
+        error = abs((mass[row] + own[row]) * scale - truth[row])
+        total += error if weights is None else weights[row] * error
+    return total
 
 
 @kernel

@@ -27,6 +27,7 @@ class Metric:
     needs_probabilities: bool = False
     is_share: bool = False  # Written as a percentage.
     bounds: tuple[float, float] = (0.0, 1.0)
+    is_regression: bool = False  # Then the answers and the truth are numbers.
     has_positive_class: bool = False  # Whether it matters which of two classes is to be found.
     measure: str = "acc"  # The one that makes its moves in a search, or the nearest to them.
     fast_scorer: type[Candidates] | None = None  # Of the candidates for a blend's next member.
@@ -43,7 +44,11 @@ class Metric:
     @property
     def candidates(self) -> type[Candidates]:
         """What scores the candidates for a blend's next member."""
-        return self.fast_scorer or (Candidates if self.needs_probabilities else ByConfusions)
+        return self.fast_scorer or (ByConfusions if self.is_of_labels else Candidates)
+
+    @property
+    def is_of_labels(self) -> bool:
+        return not (self.needs_probabilities or self.is_regression)
 
     def write(self, value: float) -> str:
         return f"{value:z.1%}" if self.is_share else f"{value:z.3f}".replace("-", "−")
@@ -64,14 +69,17 @@ class Metric:
 
     def of_mean(self, mean: np.ndarray, truth: np.ndarray, weights: np.ndarray | None) -> float:
         """Score mean probabilities, of which a lone column is the second of two classes."""
+        if self.is_regression:
+            return float(self.score(mean[:, 0], truth, weights))
         shares = np.hstack([1 - mean, mean]) if mean.shape[1] == 1 else mean
         answers = shares if self.needs_probabilities else Vote(soft=True).decide(shares)
         return float(self.score(answers, truth, weights))
 
     def class_notes(self, classes: Sequence[object]) -> list[str]:
         """Say which of two classes it takes as the one to find, if that matters."""
-        note = f"The metric {self.label} takes {str(classes[-1])!r} as the class to find."
-        return [note] if self.has_positive_class and len(classes) == 2 else []
+        if not self.has_positive_class or len(classes) != 2:
+            return []
+        return [f"The metric {self.label} takes {str(classes[1])!r} as the class to find."]
 
     def curve(
         self, predictions: PredictionMatrix, ensembles: np.ndarray, combiner: Combiner = PLURALITY

@@ -1,47 +1,46 @@
 """Weights for uploaded probabilities, and the blended test file."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from pruning.blending.blend import DEFAULT_METRIC, STEPS, Blend, blend
+from pruning.blending.blend import STEPS, Blend, blend
+from pruning.blending.metrics import BLEND_METRICS, metric_for, suits
+from pruning.data.predictions import Predictions
 from pruning.export.naming import file_name
 from pruning.export.submission import submission
 from pruning.export.tables import as_csv, columns_of
+from pruning.parameters import Choice
 from pruning.search.measures import MEASURES
-from pruning.search.metrics import METRIC, METRICS
+from pruning.search.metrics import METRICS
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from pruning.ui.shell.uploads.upload import Reading, Upload
 from pruning.ui.shell.waiting import follow
 from pruning.ui.widgets import controls, figures, links, sidebar
 
-_METRIC = replace(
-    METRIC,
-    name="blend_metric",
-    label="Blend by",
-    help="The score that the weights are chosen to improve.",
-    default=DEFAULT_METRIC,
-)
 
-
-def show(upload: Upload, reading: Reading) -> None:
+def show(upload: Upload, reading: Reading, data: Predictions) -> None:
+    titles = {name: each.title for name, each in BLEND_METRICS.items() if suits(each, data)}
+    purpose = "The score that the weights are chosen to improve."
+    name = "blend_metric" if len(data.classes) else "blend_error"
+    choice = Choice(name, "Blend by", purpose, metric_for(data, None)[0].name, titles)
     row = st.container(horizontal=True, vertical_alignment="bottom", key="blend")
     with row:
-        metric = controls.control(_METRIC, optional=True, compact=False, width=230)
+        metric = controls.control(choice, optional=True, compact=False, width=230)
     key = ("blend", upload.identity, str(reading.choices), metric)
-    found, _ = follow(key, lambda progress: blend(reading.data, metric=metric, progress=progress))
+    found, _ = follow(key, lambda progress: blend(data, metric=metric, progress=progress))
     if found is None:
         return
     with row.container(horizontal=True, vertical_alignment="center"):
         _offer_files(found)
-        _offer_search(metric, len(found.data.classes))
+        if len(data.classes):
+            _offer_search(metric, len(data.classes))
     for warning in found.warnings:
         st.warning(literal(warning), icon=":material/warning:")
     outcome, _, evidence = found.verdict.partition(". ")
     st.markdown(f"**{literal(outcome)}.** {literal(evidence)}")
-    for note in METRICS[metric].class_notes(found.data.classes.tolist()):
+    for note in BLEND_METRICS[metric].class_notes(found.data.classes.tolist()):
         st.caption(literal(note))
     figures.show(found.chart(), "blend")
 
@@ -70,9 +69,9 @@ def _offer_files(found: Blend) -> None:
 
 
 def _offer_search(metric: str, classes: int) -> None:
-    measure = METRICS[metric].measure
+    measure = BLEND_METRICS[metric].measure
     measure = "roc" if MEASURES[measure].needs_two_classes and classes > 2 else measure
-    settings = sidebar.settings().with_metric(metric)
+    settings = sidebar.settings().with_metric(metric if metric in METRICS else "f1_macro")
     links.to_explore(
         label="Watch the search",
         icon=":material/play_circle:",

@@ -53,7 +53,7 @@ def show(upload: Upload, reading: Reading) -> None:
 
 
 def _pick_columns(table: Table, reading: Reading) -> None:
-    chosen, data = reading.choices, reading.data
+    chosen, data = reading.choices, reading.data or reading.regression
 
     def switch(holds: str) -> None:
         choices.write(Choices(holds == "predictions", options=chosen.options))
@@ -67,27 +67,15 @@ def _pick_columns(table: Table, reading: Reading) -> None:
 
 
 def _pick_among_files(reading: Reading) -> None:
-    chosen = reading.choices
     names = dict.fromkeys(name for table in reading.tables if table.header for name in table.names)
-    _pick_target(reading, names, target_name(reading.data) if reading.data else chosen.target)
-    controls.widget(
-        st.multiselect,
-        "reading-left-out",
-        [name for name in chosen.kinds if name in names],
-        lambda left: choices.write(replace(chosen, kinds=dict.fromkeys(left, "left out"))),
-        label="Leave out",
-        help="Columns that are no model, in any of the files.",
-        options=list(names),
-        placeholder="No column",
-        select_all=False,
-        width=300,
-    )
+    data = reading.predictions
+    _pick_target(reading, names, data.target if data else reading.choices.target)
 
 
 def _pick_target(reading: Reading, names: Iterable[str], target: str | None) -> None:
     _select(
         "target",
-        "True classes" if reading.is_predictions else "Target",
+        "Truth" if reading.is_predictions else "Target",
         "The column that holds each row's class.",
         {name: name for name in names},
         target,
@@ -98,7 +86,7 @@ def _pick_target(reading: Reading, names: Iterable[str], target: str | None) -> 
 
 
 def _pick_split(table: Table, reading: Reading, target: str | None) -> None:
-    chosen, data = reading.choices, reading.data
+    chosen, data = reading.choices, reading.data or reading.regression
     left_out = [name for name, kind in chosen.kinds.items() if kind == "left out"]
     if isinstance(data, Predictions):
         split = data.split

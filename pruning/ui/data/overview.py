@@ -1,5 +1,7 @@
 """A dataset in words, charts and its first rows."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -11,6 +13,7 @@ from pruning.data.reading import Table
 from pruning.data.summary import class_counts, describe_shape, left_out, missing_counts, target_name
 from pruning.data.wording import listed
 from pruning.ui.shell.text import literal
+from pruning.ui.shell.uploads import choices
 from pruning.ui.shell.uploads.upload import Reading
 from pruning.ui.widgets import figures, tables
 
@@ -36,9 +39,15 @@ def show_upload(name: str, reading: Reading) -> None:
 
 def show_findings(reading: Reading) -> None:
     """What is wrong with an upload, and what was guessed or repaired in it."""
-    if reading.problem:
+    if reading.regression:
+        st.info(reading.problem, icon=":material/info:")
+    elif reading.problem:
         st.error(literal(reading.problem), icon=":material/error:")
-    source = reading.data or reading.table
+    row = st.container(horizontal=True) if reading.answers else st.empty()
+    for name, role in reading.answers:
+        chosen = replace(reading.choices, kinds={**reading.choices.kinds, name: role})
+        row.button(literal(f"Read it as: {role}"), on_click=choices.write, args=[chosen])
+    source = reading.data or reading.regression or reading.table
     notes = list(source.notes if source else ())
     if reading.data and (dropped := reading.data.dropped):
         notes.insert(

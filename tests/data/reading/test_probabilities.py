@@ -194,3 +194,54 @@ def test_ids_that_join_files_are_not_also_left_out(tmp_path):
     assert "Joined 3 files by 'row_id'." in data.notes
     assert not data.dropped
     assert list(read_predictions(wide()).dropped) == ["id"]
+
+
+@pytest.mark.parametrize("empty", [np.nan, 0.0])
+@pytest.mark.parametrize("folds", [{}, {"fold": np.repeat([-1, 0, 1, 2], 20)}])
+def test_early_rows_that_no_model_predicts_are_dropped(empty, folds):
+    table = wide(**folds)
+    table.loc[:19, MODELS] = empty
+    data = read_predictions(table)
+    assert data.probabilities == pytest.approx(OOF[:, 20:])
+    assert noted(data, "Dropped 20 rows that no model predicts")
+
+
+def test_zeros_that_models_mean_are_kept():
+    table = wide()
+    table.loc[np.flatnonzero(Y == 0)[:20], MODELS] = 0.0
+    assert len(read_predictions(table).codes) == 80
+
+
+def test_the_truth_and_the_folds_may_be_arrays(tmp_path):
+    files = {name: said for name, said in arrays().items() if name.startswith("oof")}
+    data = read_predictions(save(tmp_path, files | {"y.npy": Y, "folds.npy": IDS % 4}))
+    assert (data.codes.tolist(), data.folds.tolist()) == (Y.tolist(), (IDS % 4).tolist())
+
+
+def test_a_report_that_cannot_be_read_is_passed_over(tmp_path):
+    (save(tmp_path, {"oof.csv": wide()}) / "report.csv").write_text("a,b\n1,2\n1,2,3,4\n")
+    assert noted(read_predictions(tmp_path), "Passed over 'report.csv'")
+
+
+def test_a_doubt_is_a_question_that_a_role_answers():
+    table = wide(miss=abs(Y - OOF[0, :, 1]))
+    with pytest.raises(InputError, match="--role 'miss=left out' or --role 'miss=model'"):
+        read_predictions(table)
+    assert list(read_predictions(table, roles={"miss": "left out"}).models) == MODELS
+    assert len(read_predictions(table, roles={"miss": "model"}).models) == 4
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (wide().assign(Actual_Churn=[*Y[:7], 11, *Y[8:]]), "'11' only in row 8"),
+        (
+            pd.DataFrame(dict.fromkeys(["truth", "a", "b"], np.arange(303) % 101)),
+            "101 classes, and",
+        ),
+        (wide(smoker=IDS % 2, male=IDS // 2 % 2).drop(columns=MODELS[1:]), "nothing to blend"),
+    ],
+)
+def test_the_cause_is_the_right_one(table, message):
+    with pytest.raises(InputError, match=message):
+        read_predictions(table)

@@ -1,6 +1,6 @@
-"""The second stage of reading predictions: from one table or several to `Predictions`."""
+"""From one table or several to `Predictions`: first a plan, and then loading by that plan."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,36 +8,31 @@ import numpy as np
 import pandas as pd
 
 from pruning.data.dataset import Origin
-from pruning.data.predictions import Predictions, Unlabelled, decide
-from pruning.data.reading.interpretation import as_notes, check_labelled, check_rows
+from pruning.data.predictions import LEFT_OUT, Predictions, decide
 from pruning.data.reading.labels import read_labels
-from pruning.data.reading.predictions import joining, library, names
+from pruning.data.reading.limits import MAX_CLASSES, check_predictions
+from pruning.data.reading.predictions import joining, names
 from pruning.data.reading.predictions.files import naming
-from pruning.data.reading.predictions.joining import EVERY_ROW, Rows, within
-from pruning.data.reading.predictions.parts import Part, make_parts
-from pruning.data.reading.predictions.sorting import Sorted, find_truth, sort_parts, truth_in
-from pruning.data.reading.predictions.splits import guess_split, read_roles
-from pruning.data.reading.predictions.twins import read_unlabelled
-from pruning.data.reading.predictions.votes import Labels, as_probabilities
-from pruning.data.reading.quantities import read_numbers
+from pruning.data.reading.predictions.parts import WHOLE_FILE, make_parts
+from pruning.data.reading.predictions.plan import Plan, make_plan
+from pruning.data.reading.predictions.sorting import role_of, truth_in
+from pruning.data.reading.predictions.twins import read_twins
+from pruning.data.reading.predictions.values import as_probabilities, read_filled, read_output
 from pruning.data.reading.table import Table
-from pruning.data.reading.target import read_classes
 from pruning.data.wording import listed, quoted
 from pruning.errors import InputError, check_type
 from pruning.search.predictions import check_weights
 
 
 def guess_truth(table: Table) -> str | None:
-    """The column of a table of predictions that most likely holds the true classes."""
-    return truth_in(make_parts([table])[0], None)
+    """Find the column of a table of predictions that most likely holds the truth."""
+    return truth_in(make_parts([table], {})[0], None)
 
 
 def holds_predictions(table: Table) -> bool:
     """Whether its own name says so, or its columns' names do and most of them are models."""
-    if names.says_out_of_fold(table.name):
-        return True
-    if not names.truth_among(table.names):
-        return False
+    if names.says(table.name, names.OOF) or not names.truth_among(table.names):
+        return names.says(table.name, names.OOF)
     try:
         data = to_predictions([table])
     except InputError:
@@ -52,167 +47,150 @@ def to_predictions(
     *,
     split: str | int | None = None,
     leave_out: Collection[str] = (),
-    truth: Table | None = None,
+    roles: Mapping[str, str] | None = None,
+    truth: Sequence[Table] = (),
     test: Sequence[Table] = (),
+    regression: bool | None = False,
 ) -> Predictions:
-    """Find the truth, the split and the models. The parameters are those of `read_predictions`."""
+    """Plan and load. The parameters are those of `read_predictions` and of `make_plan`."""
     check_type("leave_out", leave_out, Iterable, "a list of column names")
-    leave_out = [leave_out] if isinstance(leave_out, str) else list(leave_out)
+    check_type("roles", roles, Mapping | None, "a dict such as {'confidence': 'left out'}")
     if not tables:
         raise InputError("There are no predictions. Give those of at least two models.")
-    parts = make_parts([*tables, *test, *filter(None, [truth])], leave_out)
-    found = sort_parts(parts[: len(tables)], parts[-1] if truth else None, target)
-    home, target_name = find_truth(found, target)
-    notes = [
-        f"{part.label}: {note}" if parts[1:] else note
-        for part in parts
-        for note in part.table.notes
-    ]
-    if target is None and home.table.header:
-        where = f" of {home.label}" * (len(parts) > 1)
-        notes.append(f"Guessed that the true classes are in {quoted(target_name)}{where}.")
-    copies = _take_truth(found.labelled, home, target_name)
-    roles = _find_split(home, target_name, split, found.truth is None, notes)
-
-    rows, remarks = joining.join(found.labelled, home, sets_order=home is found.truth)
-    notes += remarks
-    with naming(home.label if parts[1:] else None):
-        labelled, kept, is_test = _read_truth(home, target_name, roles, rows[home], notes)
-    rows = {part: within(own, kept) for part, own in rows.items()}
-    labels = Labels(labelled.unique().tolist())
-    places = pd.factorize(labelled)[0][labelled.index.get_indexer(np.arange(len(home))[rows[home]])]
-    for part, name in copies.items():
-        joining.check_same_truth(part, name, rows[part], places, home)
-
-    true_classes = labels.in_order()[0].tolist()
-    models = library.read_models(
-        {part: rows[part] for part in found.labelled}, true_classes, labels
+    if len(truth) > 1:
+        raise InputError("The truth is in several files. Give one.")
+    leave_out = [leave_out] if isinstance(leave_out, str) else list(leave_out)
+    named = {table.path for table in (*test, *truth)} - {None}  # A folder may hold these too.
+    tables = [table for table in tables if table.path not in named]
+    parts = make_parts(
+        [*tables, *test, *truth], dict.fromkeys(leave_out, LEFT_OUT) | dict(roles or {})
     )
-    dropped = _dropped(found.labelled)
-    with naming(None if parts[1:] else home.table.file):
-        library.check_enough(len(models), len(labels.found), target_name, dropped)
-    classes, code_of = labels.in_order()
-    codes, has_probabilities = code_of[places], not all(m.layout.gives_labels for m in models)
-    if strays := labels.found[len(true_classes) :]:
+    for part in parts:
+        if part.table in (*test, *truth):
+            part.asked.setdefault(WHOLE_FILE, "test" if part.table in test else "truth")
+        elif test and role_of(part) == "test" and names.key_of(part.table.name):
+            part.asked[WHOLE_FILE] = LEFT_OUT
+        elif not part.table.file and part.table.name != "data":  # It is an item of a dict.
+            part.asked[WHOLE_FILE] = "model"
+    plan = make_plan(parts, target, split, regression)
+    return replace(_load(plan), origin=_origin(plan, roles or {}, leave_out=leave_out or None))
+
+
+def _load(plan: Plan) -> Predictions:
+    labels, rows, models, notes = plan.labels, plan.rows, plan.models, plan.notes
+    scored, count = [m for m in models if not m.layout.gives_labels], len(labels.texts)
+    check_predictions(len(plan.truth), len(scored) * (count if count > 2 else 1))
+    read = {m: labels.read_votes(m, rows[m.part]) for m in models if m.layout.gives_labels}
+    if len(labels.found) > MAX_CLASSES:
+        raise InputError(
+            f"The models predict {len(labels.found):,} different classes, and the limit is "
+            f"{MAX_CLASSES}. Leave out the columns that are not predictions."
+        )
+    if strays := labels.found[count:]:
         notes.append(f"Some models predict a class that no row truly has: {listed(strays)}.")
-        if has_probabilities:
+        if scored:
             raise InputError(f"{notes[-1]} Leave them out, since the others give probabilities.")
-    if has_probabilities and home.id:
-        joining.check_ids(home)
-    selecting = EVERY_ROW if is_test is None else np.flatnonzero(~is_test)
-    notes += library.settle_classes(models, selecting, codes, true_classes)
-    votes = [code_of[m.values] if m.layout.gives_labels else decide(m.values) for m in models]
-    outputs = (
-        as_probabilities(own, len(classes)) if model.layout.gives_labels else model.values
-        for model, own in zip(models, votes, strict=True)
-    )
-
-    layouts, test_parts = tuple(m.layout for m in models), parts[len(tables) :][: len(test)]
-    test_parts = test_parts or found.test
-    unlabelled, remarks = read_unlabelled(test_parts, layouts, classes.tolist(), asked=bool(test))
-    origin = _origin(
-        found, unlabelled, target=target_name, split=roles, leave_out=leave_out or None
-    )
+    if scored and plan.home.id and not plan.home.has_only_an_index:
+        joining.check_ids(plan.home)
+    outputs = [
+        as_probabilities(read[m], count) if m in read else read_output(m, rows[m.part], count)
+        for m in (models if scored else ())
+    ]
+    classes, codes, votes = np.array([]), plan.truth, np.array([])
+    if count:
+        classes, code_of = labels.in_order()
+        said = map(decide, outputs) if scored else (code_of[own] for own in read.values())
+        codes, votes = code_of[plan.truth], np.array([*said], code_of.dtype)
+    layouts, unlabelled = tuple(model.layout for model in models), None
+    if plan.twins:
+        unlabelled, remarks = read_twins(plan.test, plan.twins, layouts, [*map(str, classes)])
+        notes += remarks
+    folds, weights = _read_folds(plan), _read_weights(plan)
+    used = {*rows, *(twin.part for twin in plan.twins)}
+    remarks = [
+        f"{part.label}: {note}" if plan.parts[1:] else note
+        for part in plan.parts
+        for note in part.table.notes
+        if part in used or not part.table.cells
+    ]
+    for part in plan.parts:
+        if part not in used and WHOLE_FILE not in part.taken:
+            is_sample = role_of(part) == "sample" and plan.twins
+            part.take(
+                WHOLE_FILE,
+                *(
+                    ("sample", "")
+                    if is_sample
+                    else (LEFT_OUT, "no model's predictions for the rows in use")
+                ),
+            )
+    if passed := [p.label for p in plan.parts if p.taken.get(WHOLE_FILE, "-")[0] == LEFT_OUT]:
+        remarks.append(f"Passed over {listed(passed)}, which no model's predictions were found in.")
+    holders = list(dict.fromkeys(model.part for model in models))
     return Predictions(
-        found.labelled[0].table.name if len(found.labelled) == 1 else "predictions",
+        holders[0].table.name if len(holders) == 1 else "predictions",
         tuple(layout.model for layout in layouts),
-        target_name,
-        roles,
+        plan.target,
+        plan.home.column_for("split"),
         classes,
-        np.array(votes, dtype=codes.dtype),
+        votes,
         codes,
-        is_test,
-        dropped,
-        folds=_read_folds(rows, notes),
-        weights=_read_weights(rows, notes),
-        notes=(*notes, *remarks),
-        origin=origin,
-        outputs=tuple(outputs) if has_probabilities else (),
+        plan.is_test,
+        {
+            n: why
+            for p in holders
+            for n, (role, why) in p.taken.items()
+            if why and role in (LEFT_OUT, *names.BOOKKEEPING)
+        },
+        (*remarks, *notes),
+        outputs=tuple(outputs),
+        folds=folds,
+        weights=weights,
         layouts=layouts,
         unlabelled=unlabelled,
+        plan=tuple(plan.lines()),
+        ids=plan.home.ids,
+        rows=rows[plan.home],
     )
 
 
-def _take_truth(parts: Sequence[Part], home: Part, target: str) -> dict[Part, str]:
-    """Rule out the true classes as a model. Returns the other files' copies of them."""
-    named = {part: truth_in(part, target) or truth_in(part, None) for part in parts}
-    copies = {
-        part: name
-        for part, name in named.items()
-        if name and part is not home and not part.has_fractions(name)
-        if part.find(target) == name or names.truth_among([name])
-    }
-    for part, name in (*copies.items(), (home, target)):
-        part.take(name)
-    return copies
-
-
-def _find_split(
-    home: Part, target: str, split: str | int | None, may_guess: bool, notes: list[str]
-) -> str | None:
-    if split is not None:
-        name: str | None = home.table.name_of(split)
-    else:
-        name = guess_split(home.table, {target, *home.dropped}) if may_guess else None
-        notes += [f"Guessed that the split is in {quoted(name)}."] if name else []
-    if name == target:
-        raise InputError(f"{quoted(name)} is both the target and the split. Change one of them.")
-    if name:
-        home.take(name)
-    return name
-
-
-def _read_truth(
-    home: Part, target: str, split: str | None, joined: Rows, notes: list[str]
-) -> tuple[pd.Series, Rows, np.ndarray | None]:
-    """The labels by position in `home`, which of the joined rows are used, and which test."""
-    check_rows(home.table)
-    truth, remarks = read_classes(home.table, target, insist=False)
-    rows, is_test = truth.index.to_numpy(), None
-    notes += check_labelled(home.table, rows) + as_notes({target: remarks})
-    positions = np.arange(len(home))[joined]
-    rows = rows if isinstance(joined, slice) else np.intersect1d(rows, positions)
-    if split is not None:
-        rows, is_test, remarks = read_roles(home.table, split, rows)
-        notes += remarks
-    return (
-        truth,
-        EVERY_ROW if len(rows) == len(positions) else positions.searchsorted(rows),
-        is_test,
-    )
-
-
-def _read_folds(rows: dict[Part, Rows], notes: list[str]) -> np.ndarray | None:
-    for part, own in rows.items():
-        if part.fold:
-            folds = pd.factorize(read_labels(part.table, part.fold)[0].codes[own], sort=True)[0]
+def _read_folds(plan: Plan) -> np.ndarray | None:
+    for part, own in plan.rows.items():
+        if name := part.column_for("fold"):
+            folds = pd.factorize(read_labels(part.table, name)[0].codes[own], sort=True)[0]
             if folds.any():
-                notes.append(f"Guessed that {quoted(part.fold)} holds the folds.")
+                plan.notes.append(
+                    f"{quoted(name if part.table.header else part.label)} holds the folds."
+                )
                 return folds
     return None
 
 
-def _read_weights(rows: dict[Part, Rows], notes: list[str]) -> np.ndarray | None:
-    for part, own in rows.items():
-        if part.weight:
-            notes.append(f"Guessed that {quoted(part.weight)} says how much each row counts.")
+def _read_weights(plan: Plan) -> np.ndarray | None:
+    for part, own in plan.rows.items():
+        if name := part.column_for("weight"):
+            plan.notes.append(f"{quoted(name)} says how much each row counts.")
             with naming(part.label):
-                weights = read_numbers(part.table, part.weight)[0][own]
-                return check_weights(weights, len(weights))
+                return check_weights(read_filled(part, name, own), len(plan.truth))
     return None
 
 
-def _dropped(parts: Sequence[Part]) -> dict[str, str]:
-    return {name: reason for part in parts for name, reason in part.dropped.items()}
-
-
-def _origin(found: Sorted, unlabelled: Unlabelled | None, **choices: Any) -> Origin:
-    first, *others = (part.table for part in found.labelled)
-    truths = [found.truth.table] if found.truth else []
-    origin = first.origin("read_predictions", **choices, truth=truths[0].file if truths else None)
-    paths = tuple(table.path for table in (first, *others, *truths) if table.path)
+def _origin(plan: Plan, roles: Mapping[str, str], **choices: Any) -> Origin:
+    """Record the call that reads the labelled files again, without those that it need not."""
+    is_apart = all(model.part is not plan.home for model in plan.models)
+    parts = [
+        part for part in plan.parts if part in plan.rows and not (is_apart and part is plan.home)
+    ]
+    own = {
+        k: r
+        for k, r in roles.items()
+        if any(p.table.file == k.partition(":")[0] or p.find(k) for p in plan.rows)
+    }
+    choices |= {"target": plan.target, "split": plan.home.column_for("split"), "roles": own or None}
+    origin = parts[0].table.origin(
+        "read_predictions", **choices, truth=plan.home.table.file if is_apart else None
+    )
+    paths = tuple(part.table.path for part in plan.parts if part.table.path)
     return replace(
-        origin,
-        more_files=tuple(table.file or "data.csv" for table in others),
-        paths=paths + (unlabelled.paths if unlabelled else ()),
+        origin, more_files=tuple(p.table.file or "data.csv" for p in parts[1:]), paths=paths
     )

@@ -14,6 +14,7 @@ import pandas as pd
 from pruning.data.reading.formats import read_table
 from pruning.data.reading.frames import from_array, from_frame
 from pruning.data.reading.limits import ANY_TABLE, PREDICTIONS, check_predictions
+from pruning.data.reading.predictions import names
 from pruning.data.reading.table import Table
 from pruning.errors import InputError
 from pruning.paths import is_folder
@@ -53,8 +54,18 @@ def open_tables(source: Any, progress: Progress | None = None, **options: Any) -
         return [_open(items[0], progress, options)]
     progress.begin("Reading the files", len(items))
     for item, label in zip(items, _labels(items), strict=True):
-        with naming(label), progress.part(label or "Table") as part:
-            table = _open(item, part, options)
+        try:
+            with naming(label), progress.part(label or "Table") as part:
+                table = _open(item, part, options)
+        except InputError as error:  # A report may be in any state.
+            if (
+                not label
+                or names.role_of(label.rpartition(".")[0]) != "unknown"
+                or "Cannot read" in str(error)
+            ):
+                raise
+            cause = str(error).removeprefix(f"{label}: ")
+            table = Table({}, pd.RangeIndex(0), notes=(cause,), file=label)
         if label and label != table.file:
             table = replace(table, file=label)
         tables.append(table)
@@ -68,11 +79,21 @@ def _is_path(item: Any) -> bool:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Its tables or, if it has none, those of the folders in it."""
-    for pattern in ("*", "*/*"):
-        paths = [path for path in folder.glob(pattern) if path.name.lower().endswith(_ENDINGS)]
-        if paths := [path for path in paths if not path.name.startswith((".", "~$"))]:
-            return sorted(paths)
+    """List its tables, and those of the folders in it if the out-of-fold ones must be there."""
+    top, below = (
+        sorted(
+            p
+            for p in folder.glob(pattern)
+            if p.name.lower().endswith(_ENDINGS) and p.name[0] not in ".~"
+        )
+        for pattern in ("*", "*/*")
+    )
+    at_top, in_folders = (
+        any(names.says(str(path.relative_to(folder)), names.OOF) for path in paths)
+        for paths in (top, below)
+    )
+    if top or below:
+        return top + below if not top or (in_folders and not at_top) else top
     raise InputError(
         f"The folder {folder} holds no CSV, npy or Parquet file. Choose one that does."
     )
@@ -100,8 +121,13 @@ def _from_memory(values: Any, name: str) -> Table:
     with naming(None if name == "data" else f"Model {name!r}"):
         if isinstance(values, pd.DataFrame | pd.Series):
             frame = values.to_frame("") if isinstance(values, pd.Series) else values
-            table = from_frame(frame, PREDICTIONS, with_index=values.index.name is not None)
-            return replace(table, title=name, header=frame is values)
+            frame = (
+                frame
+                if any(frame.index.names)
+                else frame.rename_axis(["Unnamed: 0"] * frame.index.nlevels)
+            )
+            table = from_frame(frame, PREDICTIONS, with_index=True)
+            return replace(table, title=name, header=isinstance(values, pd.DataFrame))
         return replace(from_array(_as_array(values), PREDICTIONS), title=name)
 
 

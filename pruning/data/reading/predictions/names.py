@@ -1,7 +1,6 @@
-"""What the names of files and columns say about them."""
+"""What the names of files and columns say about them. Their values must then agree."""
 
 import re
-from typing import Literal
 
 from pruning.data.reading.kinds import words_of
 
@@ -12,25 +11,35 @@ _TELLING_NAMES = (
 )
 _TRUTH_NAMES = (*_TELLING_NAMES, "target", "label", "class", "y")
 _TELLING_START = re.compile(r"(actual|true|truth|observed) [a-z]")  # As in Actual_Churn.
-_ID = re.compile(
-    r"^id [a-z]|\b(id|ids|uuid|guid|identifier|idx|index|key)$"
-    r"|^(row( number| no)?|(customer|user|patient|passenger|row|case|sample|image)id)$"
-)
-_FOLD = re.compile(r"(k|cv |k |skf )?folds?( id| idx| index| number| no)?|cv")
+BOOKKEEPING = {
+    "fold": re.compile(r"(k|cv |k |skf )?folds?( ids?| idx| index| number| no)?|cv"),
+    "weight": re.compile(r"sample weights?|row weight"),
+    "id": re.compile(
+        r"id [a-z].*|(.* )?(id|ids|uuid|guid|identifier|idx|index|key)"
+        r"|row( number| no)?|(customer|user|patient|passenger|row|case|sample|image)id"
+    ),
+}
 
-_OUT_OF_FOLD = {"oof", "oofs", "val", "valid", "validation", "cv", "holdout"}
-_TEST = {"test", "sub", "submission"}
-_PREDICTED = {"pred", "preds", "prediction", "predictions", "predicted"}
-_PROBABLE = {"prob", "probs", "proba", "probas", "probability", "probabilities"}
+OOF = {"oof", "oofs"}
+OUT_OF_FOLD = OOF | {"val", "valid", "validation", "cv", "holdout"}
+PROBABLE = {"prob", "probs", "proba", "probas", "probability", "probabilities"}
+PREDICTED = {"pred", "preds", "prediction", "predictions", "predicted"}
+DERIVED = {"error", "err", "residual", "resid", "loss", "confidence", "conf", "correct", "diff"}
+DERIVED |= {"margin", "entropy", "uncertainty", "std", "threshold"}
+MODELS = {"model", "clf", "classifier", "tree", "dt", "forest", "rf", "svm", "svc", "knn", "nn"}
+MODELS |= {"bayes", "nb", "lr", "logistic", "ridge", "mlp", "xgb", "lgb", "lgbm", "rule", "stump"}
+_TEST = {"test", "sub", "submission", "submissions"}
 _TRAINING = {"train", "training"}
 _TRUE = {"y", "truth", "true", "ground", "label", "labels", "target", "targets"}
-_ROLE_WORDS = _OUT_OF_FOLD | _TEST | _PREDICTED | _PROBABLE | _TRAINING
+_ROLE_WORDS = OUT_OF_FOLD | _TEST | PREDICTED | PROBABLE | _TRAINING
 
-Role = Literal["labelled", "test", "truth", "either"]
+
+def says(name: str, words: set[str]) -> bool:
+    return not words.isdisjoint(words_of(name).split())
 
 
 def truth_among(names: list[str]) -> str | None:
-    """The column that is named like the true classes. By its cells it looks like any model."""
+    """Find the column that is named like the truth. By its cells it looks like any model."""
     named = [name for name in names if words_of(name) in _TRUTH_NAMES]
     named.sort(key=lambda name: _TRUTH_NAMES.index(words_of(name)))
     return next(iter(named or filter(is_telling, names)), None)
@@ -40,49 +49,48 @@ def is_telling(name: str) -> bool:
     return words_of(name) in _TELLING_NAMES or bool(_TELLING_START.match(words_of(name)))
 
 
-def is_id(name: str) -> bool:
-    return bool(_ID.search(words_of(name)))
-
-
-def is_fold(name: str) -> bool:
-    return bool(_FOLD.fullmatch(words_of(name)))
-
-
-def is_run(name: str) -> bool:
-    return is_fold(name) or words_of(name) in ("repeat", "seed")
-
-
-def is_weight(name: str) -> bool:
-    return words_of(name) in ("sample weight", "sample weights", "row weight")
-
-
-def says_out_of_fold(file: str) -> bool:
-    return not {"oof", "oofs"}.isdisjoint(words_of(file).split())
-
-
-def role_of(file: str) -> Role:
-    """A file such as pred_xgb may be about "either" kind of row."""
+def role_of(file: str) -> str:
+    """Tell a file's role by its name. One such as pred_xgb may be about "either" kind of row."""
     words = set(words_of(file).split())
-    if words & _TRUE and words <= _TRUE | _TRAINING | _OUT_OF_FOLD:
+    if words & _TRUE and words <= _TRUE | _TRAINING | OUT_OF_FOLD:
         return "truth"
-    if words & _TRAINING and words <= _TRAINING | {"data", "set"}:
+    if words & _TRAINING and words <= _TRAINING | {"data", "set", "fold", "folds"}:
         return "truth"
-    if words & _TEST and not says_out_of_fold(file):
-        return "test"
-    return "either" if words & _PREDICTED and not words & (_OUT_OF_FOLD | _TRAINING) else "labelled"
+    if words & _TEST and not words & OOF:
+        return "sample" if key_of(file) == "sample" else "test"
+    if words & {"x", "features"} and not words & (OOF | PREDICTED | PROBABLE):
+        return "unknown"
+    if words & (OUT_OF_FOLD | _TRAINING):
+        return "out-of-fold"
+    return "either" if words & PREDICTED else "unknown"
 
 
 def model_name(name: str) -> str:
-    """The xgb of oof_xgb_probs."""
+    """Take the xgb out of oof_xgb_probs."""
     pieces = re.split(r"([_\-\s]+)", name)
     kept = zip(pieces[::2], [*pieces[1::2], ""], strict=True)
     return "".join(word + gap for word, gap in kept if word.lower() not in _ROLE_WORDS).strip("_- ")
 
 
 def key_of(name: str) -> str:
-    """What the names of a model's two files or columns have in common."""
+    """Reduce a name to what a model's two files or columns have in common."""
     return " ".join(word for word in words_of(name).split() if word not in _ROLE_WORDS)
 
 
-def says_predicted(name: str) -> bool:
-    return not _PREDICTED.isdisjoint(words_of(name).split())
+def label_pattern(label: str, labels: list[str]) -> re.Pattern[str]:
+    """Match a class within a name, signs included: a_<=50K, P(very_good) or m0."""
+    pieces = re.split(r"(?<=[^\W_])[ _.-]+(?=[^\W\d_])", label)
+    before = r"(?<![\d])" if label[0].isdigit() else r"(?<![^\W\d_])" if label[0].isalpha() else ""
+    after = r"(\.0)?(?!\d)" if label[-1].isdigit() else r"(?![^\W\d_])"
+    case = re.IGNORECASE if len({each.lower() for each in labels}) == len(labels) else re.NOFLAG
+    return re.compile(before + "[ _.-]*".join(map(re.escape, pieces)) + after, case)
+
+
+def class_in(name: str, labels: list[str]) -> tuple[int | None, bool]:
+    """Find the class that a name ends in, and whether it is surely meant as one, as in prob_no."""
+    for place in sorted(range(len(labels)), key=lambda each: -len(labels[each])):
+        for found in label_pattern(labels[place], labels).finditer(name):
+            before, after = words_of(name[: found.start()]).split(), words_of(name[found.end() :])
+            if not after or after in PROBABLE:
+                return place, bool(after) or set(before[-1:]) <= PROBABLE | {"p", "class"}
+    return None, False

@@ -1,131 +1,165 @@
-"""Tell the files with the truth and the models' predictions of it from those about test rows."""
+"""Tell the files of truth, out-of-fold and test predictions apart, and find the truth's column."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pruning.data.reading.limits import MAX_CLASSES
+from pruning.data.predictions import FILE_ROLES, LEFT_OUT
+from pruning.data.reading.limits import MAX_CLASSES, MIN_ROWS
 from pruning.data.reading.predictions import names
-from pruning.data.reading.predictions.joining import join
-from pruning.data.reading.predictions.parts import Part
+from pruning.data.reading.predictions.joining import join, keys_of
+from pruning.data.reading.predictions.parts import WHOLE_FILE, Part
 from pruning.data.reading.predictions.splits import guess_split
-from pruning.data.reading.target import guess_target, is_continuous
-from pruning.data.wording import listed, quoted
+from pruning.data.reading.target import guess_target
+from pruning.data.wording import listed
 from pruning.errors import InputError
 
 _SAMPLED_ROWS = 5000
 
 
-class Sorted(NamedTuple):
+class Files(NamedTuple):
     labelled: list[Part]
     test: list[Part]
+    spare: list[Part]  # Reports and the like, unless one bears a model's name.
     truth: Part | None  # A file that holds the truth and no predictions.
 
 
-def sort_parts(parts: Sequence[Part], truth: Part | None, target: str | int | None) -> Sorted:
-    """Go by the files' names, and where those leave it open, by which files hold the truth."""
-    by_role: dict[names.Role, list[Part]] = {"labelled": [], "test": [], "truth": [], "either": []}
+def role_of(part: Part) -> str:
+    asked, table = part.asked.get(WHOLE_FILE), part.table
+    if asked in FILE_ROLES or any(part.wish(name, "model") for name in part.asked):
+        return asked if asked in FILE_ROLES else "test"
+    return names.role_of(table.name) if table.file and not asked else "out-of-fold"
+
+
+def sort_files(parts: Sequence[Part], target: str | int | None) -> Files:
+    """Go by the files' names, and where those leave it open, by their rows and columns."""
+    by_role = defaultdict(list)
     for part in parts:
-        role = names.role_of(part.table.name) if part.table.file else "labelled"
-        by_role["labelled" if role == "either" and truth_in(part, target) else role].append(part)
-    labelled, test, truths, either = by_role.values()
-    if truth is None and not truths and len(labelled) > 2:
-        truths = [part for part in labelled if _holds_only_truth(part, target)][:1]
-        labelled = [part for part in labelled if part not in truths]
-    if labelled:
-        test = [part for part in parts if part in either + test]
-    elif len(either) > 1 or (either and not truths):
-        labelled = either
-    elif truths:  # A train.csv that is alone must hold the predictions too.
-        labelled, test, truths = truths, either + test, []
-    else:
-        labelled, test = test, []
-    return Sorted(labelled, test, truth or min(truths, key=lambda p: len(p.columns), default=None))
+        role = role_of(part) if part.table.cells else "spare"
+        if role == "unknown" and len(parts) > 2 and _holds_only_truth(part, target):
+            role = "truth"
+        by_role["unknown" if role == "either" and truth_in(part, target) else role].append(part)
+    truths, either, test = by_role["truth"], by_role["either"], by_role["test"] + by_role["sample"]
+    pool = by_role["out-of-fold"] + by_role["unknown"]
+
+    def weight(part: Part) -> int:
+        """Rate a file as the main one of predictions: it is long, and named or shaped as one."""
+        is_named = part in by_role["out-of-fold"] or names.says(part.table.name, names.PREDICTED)
+        fits = truth_in(part, target) or any(_is_about(part, own, 0.9) for own in truths)
+        is_plain = len(part.free) < 4 or any(map(part.has_fractions, part.free))
+        return len(part) * (100 * is_named + 10 * bool(fits) + is_plain) * bool(part.free)
+
+    if not any(weight(part) >= 10 * max(len(part), MIN_ROWS) for part in pool):
+        if len(either) > 1 or (either and not truths):
+            pool, either = pool + either, []
+        elif truths and not pool:  # A train.csv that is alone must hold the predictions too.
+            pool, truths = truths, []
+        elif not pool:
+            pool, test = test, []
+    if not pool:
+        raise InputError("There are no predictions. Give those of at least two models.")
+    main = max(pool, key=weight)
+    columns = {names.key_of(name) for name in main.free} - {""}
+
+    def is_labelled(part: Part) -> bool:
+        if part is main or part.asked.get(WHOLE_FILE) or not part.table.file:
+            return True
+        if part in by_role["out-of-fold"]:
+            return _is_about(part, main, 0.5)
+        return _is_about(part, main, 0.9) and names.key_of(part.table.name) not in columns
+
+    labelled = [part for part in parts if part in pool and is_labelled(part)]
+    asked = [part for part in parts if "truth" in part.asked.values()]
+    has_own = any(truth_in(part, target) for part in labelled)
+    fitting = [own for own in truths if not has_own or _is_about(own, main, 1)]
+    truth = min(fitting, key=lambda own: (not _is_about(own, main, 1), len(own.free)), default=None)
+    truth = next((part for part in asked if part not in labelled), None) if asked else truth
+    used = {*labelled, *either, *test, truth, *by_role[LEFT_OUT]}
+    test = [part for part in parts if part in either + test]
+    return Files(labelled, test, [part for part in parts if part not in used], truth)
+
+
+def _is_about(part: Part, other: Part, least_share: float) -> bool:
+    """Whether two files seem to have the same rows, by their ids or else by their number."""
+    short, long = sorted([part, other], key=len)
+    if all(each.id and not each.has_only_an_index for each in (short, long)):
+        shared = keys_of(short.ids[:_SAMPLED_ROWS]).isin(keys_of(long.ids)).mean()
+        return shared > 0.5 or (len(short) == len(long) and least_share < 0.9)
+    return len(short) >= least_share * len(long)
 
 
 def truth_in(part: Part, target: str | int | None) -> str | None:
-    """The column of true classes in a file of predictions. A lone column is a model's, whatever
-    its name: submissions name it after the target."""
-    if len(part.columns) < 2:
+    """Find the column of truth in a file of predictions. A lone column is a model's, whatever its
+    name: submissions name it after the target."""
+    free = [name for name in part.free if part.asked.get(name, "truth") == "truth"]
+    if asked := [name for name in free if name in part.asked]:
+        return asked[0]
+    if len(part.free) < 2:
         return None
-    if target is not None:
-        return part.find(target)
-    if named := names.truth_among(part.columns):
-        return named
-    split = guess_split(part.table, set(part.table.names) - set(part.columns))
-    whole = [name for name in part.columns if name != split and not part.has_fractions(name)]
-    is_alone = len(whole) == 1 < len(part.columns) - bool(split) and part.table.header
-    is_alone = is_alone and part.table.columns[whole[0]].distinct > 1
-    return whole[0] if is_alone and not names.says_predicted(whole[0]) else None
+    if target is not None or (named := names.truth_among(free)):
+        return named if target is None else part.find(target)
+    split = guess_split(part.table, part.taken)
+    whole = [name for name in free if name != split and not part.has_fractions(name)]
+    is_alone = len(whole) == 1 < len(part.free) - bool(split) and part.table.header
+    is_alone = is_alone and 1 < part.table.columns[whole[0]].distinct < max(len(part), 3)
+    return whole[0] if is_alone and not names.says(whole[0], names.PREDICTED) else None
 
 
-def find_truth(found: Sorted, target: str | int | None) -> tuple[Part, str]:
-    """The part and the column that hold the true classes."""
-    if found.truth:
-        part, name = found.truth, _truth_in_own_file(found.truth, found, target)
-    else:
-        holders = [(part, own) for part in found.labelled if (own := truth_in(part, target))]
-        if not holders:
-            raise _no_truth(found.labelled, target)
+def find_truth(files: Files, target: str | int | None) -> tuple[Part, str]:
+    """Find the part and the column that hold the truth."""
+    if files.truth:
+        return files.truth, _truth_in_own_file(files.truth, files, target)
+    if holders := [(part, own) for part in files.labelled if (own := truth_in(part, target))]:
         # The rows of a file with ids can be matched to any other's.
-        part, name = min(holders, key=lambda held: held[0].id is None)
-    if is_continuous(part.table.columns[name]):
+        return min(holders, key=lambda held: (held[1] not in held[0].asked, held[0].id is None))
+    if all(
+        len(part.free) < 2 or all(map(part.has_fractions, part.free)) for part in files.labelled
+    ):
         raise InputError(
-            f"{part.label}: the target, {quoted(name)}, is continuous. That is regression, and "
-            "only classifiers can be blended or pruned. If the classes are elsewhere, name their "
-            "column as the target."
+            "No file holds the true classes. Add the one that does, such as train.csv, or give it "
+            "with --truth. If they are in a column, name it with --target."
         )
-    return part, name
+    first = files.labelled[0].table
+    if target is not None:
+        first.name_of(target)
+    raise InputError(
+        "Cannot tell which column holds the true classes. Name it 'truth', or choose the target "
+        f"from {listed(first.names, shown=8)}. If it is in another file, give that with --truth."
+    )
 
 
 def _holds_only_truth(part: Part, target: str | int | None) -> bool:
-    name = part.find(target) if target is not None else names.truth_among(part.columns)
-    return name is not None and part.columns == [name] and not part.has_fractions(name)
+    name = part.find(target) if target is not None else names.truth_among(part.free)
+    return name is not None and part.free == [name] and not part.has_fractions(name)
 
 
-def _truth_in_own_file(part: Part, found: Sorted, target: str | int | None) -> str:
+def _truth_in_own_file(part: Part, files: Files, target: str | int | None) -> str:
     if target is not None:
         return part.table.name_of(target)
-    if len(part.columns) == 1:
-        return part.columns[0]
-    # A competition's target is the one column that its test.csv lacks.
-    lacking = (
-        [name for name in part.columns if name not in each.table.names] for each in found.test
-    )
-    only = next((rest[0] for rest in lacking if len(rest) == 1), None)
-    name = only or names.truth_among(part.columns) or _most_predicted(part, found.labelled[0])
-    return name or guess_target(part.table) or part.table.names[-1]
+    free = [name for name in part.free if part.asked.get(name) == "truth"] or part.free
+    # A competition's target is the one column that its test.csv lacks, or that its sample has.
+    clues = [free, *([n for n in free if n not in each.table.cells] for each in files.test)]
+    clues += [[n for n in free if n in each.free] for each in files.test if len(each.free) == 1]
+    name = next((clue[0] for clue in clues if len(clue) == 1), None) or names.truth_among(free)
+    if name := name or _most_predicted(part, files.labelled[0]) or guess_target(part.table):
+        return name
+    raise InputError(f"Cannot tell which column of {part.label} is the truth. Give --target.")
 
 
 def _most_predicted(part: Part, model: Part) -> str | None:
-    """The column of few values whose groups of rows explain most of a model's numbers."""
-    if (said := next(filter(model.has_fractions, model.columns), None)) is None:
+    """Find the column of few values whose groups of rows explain most of a model's numbers."""
+    if (said := next(filter(model.has_fractions, model.free), None)) is None:
         return None
-    rows, _ = join([model], part, sets_order=True)
+    rows, _ = join([model], part, None, sets_order=True)
     numbers = pd.Series(np.asarray(model.numbers(said))[rows[model]][:_SAMPLED_ROWS])
     left = {}
-    for name in part.columns:
+    for name in part.free:
         groups = np.asarray(part.table.cells[name])[rows[part]][:_SAMPLED_ROWS]
         if 2 <= (count := len(pd.unique(groups))) <= min(MAX_CLASSES, len(groups) / 2):
             within = numbers - numbers.groupby(groups, dropna=False).transform("mean")
             left[name] = (within**2).sum() / (len(groups) - count)
     best = min(left, key=left.__getitem__, default=None)
-    return best if best and numbers.between(0, 1).all() else None
-
-
-def _no_truth(parts: Sequence[Part], target: str | int | None) -> InputError:
-    first = parts[0]
-    if all(len(part.columns) < 2 or all(map(part.has_fractions, part.columns)) for part in parts):
-        return InputError(
-            "No file holds the true classes. Add the one that does, such as train.csv, or give it "
-            "as the truth. Regression is not supported."
-        )
-    if target is not None:
-        first.table.name_of(target)
-    return InputError(
-        "Cannot tell which column holds the true classes. Name it 'truth', or choose the "
-        f"target from {listed(first.table.names, shown=8)}. If it is in another file, give that "
-        "as the truth."
-    )
+    return best if best and numbers.dropna().between(0, 1).all() else None

@@ -1,26 +1,26 @@
-"""Pair each model with its predictions for the unlabelled test rows, by name."""
+"""Pair each model with its predictions for the unlabelled test rows, by name, and read them."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from pruning.data.predictions import Layout, Unlabelled, lone_class
+from pruning.data.predictions import Layout, Unlabelled
 from pruning.data.reading.predictions import names
-from pruning.data.reading.predictions.files import naming
 from pruning.data.reading.predictions.joining import Rows, check_ids, join
-from pruning.data.reading.predictions.library import name_layouts
-from pruning.data.reading.predictions.models import class_columns, find_layouts
-from pruning.data.reading.predictions.parts import Part
-from pruning.data.reading.predictions.probabilities import read_probabilities
-from pruning.data.reading.predictions.votes import Labels, NotAModel, as_probabilities, read_votes
+from pruning.data.reading.predictions.models import find_models, groups_of, name_models
+from pruning.data.reading.predictions.orientation import orient_twin
+from pruning.data.reading.predictions.parts import WHOLE_FILE, Model, Part
+from pruning.data.reading.predictions.sorting import role_of
+from pruning.data.reading.predictions.values import (
+    Labels,
+    as_probabilities,
+    first_look,
+    read_output,
+)
 from pruning.data.wording import listed, quoted
-from pruning.errors import InputError
-
-Twin = tuple[Part, Layout]
+from pruning.errors import InputError, unknown
 
 # The surest first. A key that is empty, or that two models share, pairs nothing.
 _KEYS: tuple[Callable[[Layout], Hashable], ...] = (
@@ -29,104 +29,120 @@ _KEYS: tuple[Callable[[Layout], Hashable], ...] = (
     lambda layout: names.key_of(layout.model),
     lambda layout: (layout.file, names.key_of(layout.name)),
     lambda layout: names.key_of(layout.name),
+    lambda layout: layout.columns[0],
+    lambda layout: layout.columns[-1],
 )
 
 
-def read_unlabelled(
-    parts: Sequence[Part],
-    models: Sequence[Layout],
-    classes: Sequence[object],
-    *,
-    asked: bool,
-    needed: np.ndarray | None = None,
-) -> tuple[Unlabelled | None, list[str]]:
-    """Unless they were `asked` for, files such as test.csv may turn out to hold no predictions.
-
-    Only the models that the mask `needed` marks are read.
-    """
-    templates = [part for part in parts if names.key_of(part.table.name) in ("", "sample")]
-    templates.sort(key=_is_sample, reverse=True)
-    found = _candidates([part for part in parts if not _is_sample(part)], classes)
-    twins = _pair(models, found)
-    models = models if needed is None else list(compress(models, needed))
-    twins = {model: twins[model] for model in models if model in twins}
-    if not twins and not asked and len(templates) == len(parts):
-        return None, [f"Found no model's test predictions in {_files(parts)}."] if parts else []
-    if lacking := [model.model for model in models if model not in twins]:
-        raise InputError(
-            f"No test predictions match the model {listed(lacking)}, in {_files(parts)}. Give it "
-            f"one test file or column of the same name, such as {quoted(f'test_{lacking[0]}')}, or "
-            "leave the model out."
+def find_twins(
+    parts: Sequence[Part], models: Sequence[Layout], needed: Sequence[Layout], classes: list[str]
+) -> list[Model]:
+    """Find the twin of each of the `needed` models, or none if no file that was not asked for as
+    test predictions turns out to hold any. Nor need a test.csv or a report."""
+    found: list[Model] = []
+    for part in [part for part in parts if role_of(part) != "sample"]:
+        own = find_models(part, classes)
+        scored = [each for each in own if not each.layout.gives_labels]
+        scored = [m for m in scored if not names.says(m.layout.name, names.DERIVED)] or scored
+        # A file with one model's probabilities is that model's, whatever other columns it has.
+        found += (
+            scored
+            if len(scored) == 1 and names.key_of(part.table.name) and part.table.file
+            else own
         )
-    used = [part for part in parts if any(part is own for own, _ in twins.values())]
-    template = next((part for part in templates if part.id and part not in used), None)
-    anchor = template if template and not all(part.id for part in used) else None
+    name_models(found, several_files=len(parts) > 1)
+    twins = {name: m for m in found if (name := m.part.wish(m.layout.columns[0], "model"))}
+    if strange := twins.keys() - {model.model for model in models}:
+        raise unknown("model", min(strange), [model.model for model in models])
+    for key in _KEYS:
+        ours, theirs = Counter(map(key, models)), Counter(key(each.layout) for each in found)
+        taken = set(twins.values())
+        free = {key(each.layout): each for each in found if each not in taken}
+        for model in models:
+            own_key = key(model)
+            is_sure = ours[own_key] == theirs[own_key] == 1
+            if is_sure and own_key in free and own_key not in ("", ("", ""), "column 1"):
+                twins.setdefault(model.model, free[own_key])
+    if not twins and not any(
+        WHOLE_FILE in part.asked and role_of(part) == "test" for part in parts
+    ):
+        return []
+    if lacking := [model.model for model in needed if model.model not in twins]:
+        files = listed([part.table.file for part in parts if part.table.file]) or "what was given"
+        raise InputError(
+            f"No test predictions match the model {listed(lacking)}, in {files}. Give it a file or "
+            f"column named like {quoted(f'test_{lacking[0]}')}, point to one with --role "
+            f"{f'NAME=test of {lacking[0]}'!r}, or leave the model out."
+        )
+    for model in needed:
+        twin = twins[model.model]
+        if classes and not (twin.layout.columns[1:] or model.gives_labels):
+            orient_twin(twin, model, classes)
+    return [twins[model.model] for model in needed]
+
+
+def read_twins(
+    parts: Sequence[Part], twins: Sequence[Model], models: Sequence[Layout], classes: list[str]
+) -> tuple[Unlabelled, list[str]]:
+    """Read the twins in the order of the first's rows, with what a sample submission asks for."""
+    used = [part for part in parts if any(part is twin.part for twin in twins)]
+    sample = next((part for part in parts if role_of(part) == "sample"), None)
+    bare = [
+        p for p in parts if role_of(p) == "test" and names.key_of(p.table.name) in ("", "id", "ids")
+    ]
+    template = next((p for p in (sample, *bare) if p and p.id and p not in used), None)
+    anchor = template if not all(part.id and not part.has_only_an_index for part in used) else None
     first = anchor or next((part for part in used if part.id), used[0])
     if first.id:
         check_ids(first)
-    rows, notes = join(used, first, sets_order=anchor is not None)
-    outputs = tuple(_read(*twins[model], model, rows[twins[model][0]], classes) for model in models)
-    if unused := [part for part in parts if part not in (*used, *templates)]:
-        notes.append(f"Left out {_files(unused)}: no model has that name.")
-    ids = None if first.ids is None else pd.Series(first.ids, name=_heading(first))
-    sample = next(filter(_is_sample, templates), None)
-    headings = class_columns(sample.columns, classes) if sample else {}
-    if sample and len(sample.columns) == 1 and len(classes) == 2:
-        headings = {sample.columns[0]: lone_class(models)}
-    paths = tuple(part.table.path for part in (*used, anchor, sample) if part and part.table.path)
-    return Unlabelled(outputs, ids, headings, paths), [f"For the test rows: {n}" for n in notes]
+    if anchor and anchor is not sample:
+        anchor.take(WHOLE_FILE, "test", "for its ids")
+    guide = next(
+        (first_look(twin, slice(None))[:, -1] for twin in twins if twin.part is first), None
+    )
+    rows, notes = join(used, first, guide, sets_order=anchor is not None)
+    pairs = zip(twins, models, strict=True)
+    outputs = tuple(_read(twin, model, rows[twin.part], classes) for twin, model in pairs)
+    has_ids = first.id and (first.table.file or not first.has_only_an_index)
+    ids = (
+        pd.Series(
+            first.ids, name="id" if first.has_only_an_index or not first.table.header else first.id
+        )
+        if has_ids
+        else None
+    )
+    headings, holds_labels = _read_sample(sample, classes) if sample else ({}, False)
+    return Unlabelled(outputs, ids, headings, holds_labels), [
+        f"For the test rows: {n}" for n in notes
+    ]
 
 
-def _is_sample(part: Part) -> bool:
-    return part.table.file is not None and names.key_of(part.table.name) == "sample"
+def _read_sample(sample: Part, classes: list[str]) -> tuple[dict[str, int | None], bool]:
+    """Find the class of each column, if its name says, and whether the sample holds classes."""
+    columns = sample.free
+    if len(columns) != 1:
+        found = next(groups_of(columns, classes), ("", ()))[1]
+        return {name: found.index(name) for name in columns if name in found}, False
+    place, is_sure = names.class_in(columns[0], classes)
+    if (asked := sample.wish(columns[0], "label")) in classes:
+        return {columns[0]: classes.index(str(asked))}, False
+    is_meant = place is not None and (is_sure or not classes[place].isdigit())
+    holds_labels = not sample.has_fractions(columns[0]) and not (is_meant and is_sure)
+    holds_labels = holds_labels and not Labels(classes).why_no_votes(
+        sample.table, columns[0], slice(None)
+    )
+    return {columns[0]: place if is_meant else None}, holds_labels
 
 
-def _files(parts: Sequence[Part]) -> str:
-    return listed([part.table.file for part in parts if part.table.file]) or "what was given"
-
-
-def _heading(part: Part) -> str:
-    return "id" if part.id is None or part.id == "column 1" else part.id
-
-
-def _candidates(parts: Sequence[Part], classes: Sequence[object]) -> list[Twin]:
-    """A file with one model's probabilities is that model's, whatever other columns it has."""
-    found: list[Twin] = []
-    for part in parts:
-        layouts = find_layouts(part, classes)
-        scored = [layout for layout in layouts if not layout.gives_labels]
-        is_own = len(scored) == 1 and names.key_of(part.table.name) and part.table.file
-        found += [(part, layout) for layout in (scored if is_own else layouts)]
-    named = name_layouts(found, several_files=len(parts) > 1)
-    return [(part, layout) for (part, _), layout in zip(found, named, strict=True)]
-
-
-def _pair(models: Sequence[Layout], found: Sequence[Twin]) -> dict[Layout, Twin]:
-    twins: dict[Layout, Twin] = {}
-    for key in _KEYS:
-        ours, theirs = Counter(map(key, models)), Counter(key(layout) for _, layout in found)
-        taken = set(twins.values())
-        free = {key(twin[1]): twin for twin in found if twin not in taken}
-        for model in models:
-            name = key(model)
-            is_sure = name not in ("", ("", "")) and ours[name] == theirs[name] == 1
-            if model not in twins and is_sure and name in free:
-                twins[model] = free[name]
-    return twins
-
-
-def _read(
-    part: Part, layout: Layout, model: Layout, rows: Rows, classes: Sequence[object]
-) -> np.ndarray:
-    with naming(part.label):
-        if not (layout.gives_labels and model.gives_labels):
-            known = layout if layout.is_named else replace(layout, of_first=model.of_first)
-            return read_probabilities(part, known, rows, classes)
-        labels = Labels(classes)
-        try:
-            votes = read_votes(part.table, layout.name, rows, labels)
-        except NotAModel as reason:
-            raise InputError(f"{quoted(layout.name)} is {reason}. Give a class a row.") from None
-        if strays := labels.found[len(classes) :]:
-            raise InputError(f"It predicts {listed(strays)}. Give only {listed(classes)}.")
-        return as_probabilities(votes, len(classes))
+def _read(twin: Model, model: Layout, rows: Rows, classes: list[str]) -> np.ndarray:
+    if not (twin.layout.gives_labels and model.gives_labels):
+        return read_output(twin, rows, len(classes))
+    labels, name = Labels(classes), twin.layout.name
+    if why := labels.why_no_votes(twin.part.table, name, rows):
+        raise InputError(f"{twin.part.label}: {quoted(name)} is {why}. Give a class a row.")
+    votes = labels.read_votes(twin, rows)
+    if strays := labels.found[len(classes) :]:
+        raise InputError(
+            f"{twin.part.label} predicts {listed(strays)}. Give only {listed(classes)}."
+        )
+    return as_probabilities(votes, len(classes))

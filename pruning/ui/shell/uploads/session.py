@@ -130,11 +130,11 @@ def _take_in(dataset: str) -> None:
     is_linked = is_awaited and new.name == dataset
     chosen = choices.read() if keeps_choices else choices.Choices()
     found = _wait_for(new, chosen, on_stop=lambda: st.session_state.pop(_ARRIVAL, None))
-    if is_awaited and keeps_choices and not (is_linked or found.data):
+    if is_awaited and keeps_choices and not (is_linked or new.is_usable):
         st.session_state[_ARRIVAL] = new, False  # The link's choices were about another file.
         url.rerun()
     del st.session_state[_ARRIVAL]
-    if found.data or (is_linked and found.tables) or not (is_awaited or (old and old.is_usable)):
+    if new.is_usable or (is_linked and found.tables) or not (is_awaited or (old and old.is_usable)):
         _adopt(new, chosen)
         url.rerun()
     st.session_state[_REFUSED] = _Refused(new, found.problem, dataset, found.is_mendable)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pruning.data.predictions import Predictions
-from pruning.errors import InputError, UnusableFile
+from pruning.errors import InputError, Question, UnusableFile
 from pruning.experiment.runner import Runner
 from pruning.progress import Progress
 from pruning.ui.shell.uploads.choices import Choices
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from pruning.data.dataset import Dataset
     from pruning.data.reading import Table
 
+_FOR_CLASSIFIERS = (
+    "These models predict a number. The Data page can blend them, but the other pages are for "
+    "classifiers."
+)
 _LONGEST_NAME = 100
 _MOST_BYTES = 200_000_000
 
@@ -38,7 +42,13 @@ class Reading:
     data: Dataset | Predictions | None = None
     runner: Runner | None = None
     problem: str = ""
+    answers: Sequence[tuple[str, str]] = ()  # Names and roles, each of which would settle it.
+    regression: Predictions | None = None  # It can be blended, though no other page can use it.
     is_mendable: bool = True  # Whether other choices could do away with the problem.
+
+    @property
+    def predictions(self) -> Predictions | None:
+        return self.data if isinstance(self.data, Predictions) else self.regression
 
     @property
     def table(self) -> Table | None:
@@ -61,7 +71,7 @@ class Upload:
 
     @property
     def is_usable(self) -> bool:
-        return self._last is not None and self._last.data is not None
+        return self._last is not None and bool(self._last.data or self._last.regression)
 
     def has_read(self, choices: Choices) -> bool:
         return self._last is not None and self._last.choices == choices
@@ -98,9 +108,13 @@ class Upload:
             data = replace(
                 _interpret(tables, choices, so_far.is_predictions, progress), name=self.name
             )
+        except Question as question:
+            return replace(so_far, problem=question.message, answers=question.answers)
         except InputError as error:
             is_mendable = not isinstance(error, UnusableFile)
             return replace(so_far, problem=str(error), is_mendable=is_mendable)
+        if isinstance(data, Predictions) and not len(data.classes):
+            return replace(so_far, regression=data, problem=_FOR_CLASSIFIERS)
         return replace(so_far, data=data, runner=Runner(data))
 
     def _read_tables(self, choices: Choices, progress: Progress | None) -> tuple[Table, ...]:
@@ -123,9 +137,9 @@ class Upload:
 def _interpret(
     tables: Sequence[Table], choices: Choices, is_predictions: bool, progress: Progress | None
 ) -> Dataset | Predictions:
-    from pruning.data.reading import to_dataset, to_predictions
+    from pruning.data.reading import KINDS, to_dataset, to_predictions
 
     if not is_predictions:
         return to_dataset(tables[0], choices.target, kinds=choices.kinds, progress=progress)
-    leave_out = [name for name, kind in choices.kinds.items() if kind == "left out"]
-    return to_predictions(tables, choices.target, split=choices.split, leave_out=leave_out)
+    roles = {name: role for name, role in choices.kinds.items() if role not in KINDS[:2]}
+    return to_predictions(tables, choices.target, split=choices.split, roles=roles, regression=None)
