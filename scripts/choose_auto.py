@@ -10,7 +10,7 @@ import pandas as pd
 from pruning.data.split import FOLDS
 from pruning.experiment.experiment import Experiment
 from pruning.experiment.result import Result
-from pruning.library.need import Need
+from pruning.library.training_need import TrainingNeed
 from pruning.methods.auto import AutoRecipe
 from pruning.methods.method import Evidence
 from pruning.progress import Progress
@@ -21,7 +21,7 @@ DATASETS = (
     *("hepatitis", "iris", "labor", "segment", "vehicle", "waveform-5000"),
 )
 SEEDS = range(4)
-NEEDS = (Need("S"), Need("C", "refit"), Need("C", "average"))
+NEEDS = (TrainingNeed("S"), TrainingNeed("C", "refit"), TrainingNeed("C", "average"))
 CANDIDATES = {
     "heterogeneous": [
         AutoRecipe(need, measure, "soft", bags, within_one_error=stop)
@@ -30,7 +30,7 @@ CANDIDATES = {
         )
     ],
     "homogeneous": [
-        AutoRecipe(Need("T"), measure, voting, within_one_error=stop)
+        AutoRecipe(TrainingNeed("T"), measure, voting, within_one_error=stop)
         for measure, voting, stop in product(
             ("acc", "con", "fsd", "mar", "dft"), ("plurality", "soft"), (False, True)
         )
@@ -50,7 +50,7 @@ def trials(kind: str, dataset: str, seed: int) -> list[tuple[str, float, int]]:
         result = Result(experiment.settings, library, recipe.select(evidence, None, None))
         stop = "one standard error" if recipe.within_one_error else "the budget"
         bags = f", {recipe.bags} bags" if recipe.bags else ""
-        averages = recipe.need == Need("C", "average")
+        averages = recipe.need == TrainingNeed("C", "average")
         scored_on = recipe.need.evaluation_set + " averaged" * averages
         name = f"{scored_on}, {recipe.measure}, {recipe.voting}{bags}, to {stop}"
         fitted = result.size * (FOLDS if averages else 1)

@@ -49,7 +49,7 @@ def _print_tables(data: "Dataset | Predictions") -> None:
 
 
 def _used_columns(data: "Dataset | Predictions") -> Table:
-    if isinstance(data, Predictions):
+    if not data.can_train:
         table = Table(Column("No.", justify="right"), "Model", box=None)
         for position, name in enumerate(data.models):
             table.add_row(str(position), name)

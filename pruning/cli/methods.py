@@ -3,8 +3,8 @@
 from rich.table import Table
 
 from pruning.cli.plugins import Plugins
-from pruning.library.need import EVALUATION_SET
 from pruning.library.registry import LIBRARIES
+from pruning.library.training_need import EVALUATION_SET
 from pruning.methods.registry import METHODS, named_methods
 from pruning.parameters import Choice, as_text
 from pruning.search.measures import MEASURES

@@ -69,7 +69,7 @@ class RunFlags:
         """The experiment. For a file, this also tells how it was read."""
         training = {each.name: getattr(self, each.name) for each in _FOR_TRAINING}
         experiment: BaseExperiment
-        if not isinstance(data, Predictions):
+        if data.can_train:
             experiment = Experiment(data, models=self.models, seed=self.seed, **training)
         elif changed := [
             p.name for p in _FOR_TRAINING if training[p.name] not in (p.default, None)

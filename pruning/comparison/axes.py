@@ -11,15 +11,14 @@ from typing import Any, cast
 
 from pruning.errors import InputError, unknown
 from pruning.experiment.settings import Settings
-from pruning.library.need import EVALUATION_SET
 from pruning.library.registry import LIBRARIES, LIBRARY, find_library
+from pruning.library.training_need import EVALUATION_SET
 from pruning.methods.auto import MOST_MICROSECONDS
 from pruning.methods.greedy import MEASURE, Greedy, Variant
 from pruning.methods.method import OWN, Method
 from pruning.methods.own import find_evaluation_set
 from pruning.methods.registry import METHODS, find_method
 from pruning.parameters import (
-    GIVEN,
     LABEL_NOISE,
     MODELS,
     OF_A_DRAW,
@@ -189,7 +188,7 @@ class Axis:
         """What else changes with the parameter in these runs, in a few words. Often nothing."""
         name, options = self.parameter.name, [dict(cell.options) for cell in cells]
         also = [ALSO_CHANGES.get(name, "")]
-        if name == MODELS.name and cells[0].library == GIVEN:
+        if name == MODELS.name and not cells[0].can_train:
             also = ["the first so many columns of the table"]
         if name == MODELS.name and any(one.get(ALPHA.name, 0) is None for one in options):
             also.append("the automatic α and random inclusion follow it")
@@ -260,7 +259,7 @@ def variants(
     Every method that has one of the `fixed` options takes it, whatever its own default.
     """
     sizes = [size for axis in axes if axis.parameter is MODELS for size in axis.values]
-    if sizes and settings.library != GIVEN:
+    if sizes and settings.can_train:
         settings = replace(settings, models=max(settings.models, *sizes))
     return {
         cell_name(*labels): _varied(settings, {**(fixed or {}), **values})
@@ -279,7 +278,7 @@ def _varied(settings: Settings, values: dict[str, Any]) -> Settings:
     if isinstance(method, Greedy):
         method = method.varied(*(values.get(p.name) for p in (DIRECTION, EVALUATION_SET, MEASURE)))
     library = {name: values[name] for name in settings.library_arguments if name in values}
-    if MODELS.name in library and settings.library != GIVEN:
+    if MODELS.name in library and settings.can_train:
         # Another size is another grid of models, which would pass for an effect of the size.
         size = library.pop(MODELS.name)
         library[SUBSET.name] = size if size < settings.models else None

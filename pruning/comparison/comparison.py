@@ -15,7 +15,7 @@ from pruning.comparison.repeats import Refusal, splits
 from pruning.comparison.run import PairedRun, Run, held, thinned
 from pruning.experiment.settings import Settings
 from pruning.library.members import group_members
-from pruning.parameters import GIVEN, Choice, as_text
+from pruning.parameters import Choice, as_text
 from pruning.search.metrics import ACCURACY, Metric
 
 _MOST_CURVE_POINTS = 200
@@ -101,9 +101,7 @@ class Contender(Generic[Row]):
         ours, theirs = ([run.samples for run in each.runs] for each in (self, other))
         settings = self.settings
         test_share = 1 / settings.fold[1] if settings.fold else settings.test_share
-        test_share = (
-            0 if settings.is_generated else 0.5 if settings.library == GIVEN else test_share
-        )
+        test_share = 0 if settings.is_generated else test_share if settings.can_train else 0.5
         if self.metric == ACCURACY:
             return paired.gap(ours, theirs, test_share)
         differences = [a.test - b.test for a, b in zip(self.runs, other.runs, strict=True)]

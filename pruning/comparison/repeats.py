@@ -17,8 +17,8 @@ from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.library.cache import MEBIBYTE, Cache
-from pruning.library.need import Need
 from pruning.library.recipe import software
+from pruning.library.training_need import TrainingNeed
 from pruning.parameters import SEED
 from pruning.progress import Cancelled, Progress
 from pruning.search.parameters import SIZE
@@ -152,7 +152,7 @@ def seeds_from(first: int, count: int) -> list[int]:
 
 def models_to_train(cells: Iterable[Settings]) -> dict[Settings, int]:
     """For the first cell of each training, how many models that takes."""
-    firsts: dict[tuple[Any, Need], Settings] = {}
+    firsts: dict[tuple[Any, TrainingNeed], Settings] = {}
     for cell in cells:
         whole = tuple((cell.library_arguments | {"subset": None, "fold": cell.fold}).items())
         firsts.setdefault((whole, cell.need), cell)

@@ -7,7 +7,6 @@ from pruning.comparison.comparison import Comparison, Contender
 from pruning.comparison.paired import Verdict
 from pruning.comparison.savings import Savings
 from pruning.data.wording import counted, named
-from pruning.parameters import GIVEN
 from pruning.search.metrics import ACCURACY, Metric
 
 
@@ -82,7 +81,7 @@ def interval_kind(comparison: Comparison) -> str:
             f"Intervals are paired over {1 + len(others)} splits, and widened because those share "
             "rows (Nadeau and Bengio's corrected resampled t)."
         )
-    if not others and first.settings.library != GIVEN:
+    if not others and first.settings.can_train:
         kind += " They leave out the luck of the training rows: add seeds to include it."
     return (
         f"{kind} “Within noise” means that the interval includes 0, not that the two are equal; "

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -110,10 +111,15 @@ class Predictions:
     plan: tuple[Line, ...] = ()
     ids: pd.Index | None = None  # Of the file with the truth, of which these are the `rows`.
     rows: np.ndarray | slice | None = None
+    can_train: ClassVar[Literal[False]] = False
 
     @cached_property
     def probabilities(self) -> np.ndarray | None:
         return np.array([by_class(output) for output in self.outputs]) if self.outputs else None
+
+    def copy(self) -> Predictions:
+        """The predictions as they are now, which no later edit of these reaches."""
+        return deepcopy(self)
 
     def __repr__(self) -> str:
         return (

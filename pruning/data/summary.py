@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def summarise(data: Dataset | Predictions) -> dict[str, Any]:
     """Predictions have `models` and `split` where a dataset has `features`."""
     columns: dict[str, Any]
-    if isinstance(data, Predictions):
+    if not data.can_train:
         columns = {"models": list(data.models), "split": data.split}
     else:
         columns = {"features": [{"name": name, "kind": kind} for name, kind in data.kinds.items()]}
@@ -31,7 +31,7 @@ def summarise(data: Dataset | Predictions) -> dict[str, Any]:
 
 
 def describe_shape(data: Dataset | Predictions) -> str:
-    if isinstance(data, Predictions):
+    if not data.can_train:
         width = counted(len(data.models), "model")
     else:
         width = counted(len(data.kinds), "feature")
@@ -39,7 +39,7 @@ def describe_shape(data: Dataset | Predictions) -> str:
 
 
 def target_name(data: Dataset | Predictions) -> str:
-    return data.target if isinstance(data, Predictions) else str(data.target.name)
+    return str(data.target.name) if data.can_train else data.target
 
 
 def class_counts(data: Dataset | Predictions) -> dict[str, int]:
@@ -54,6 +54,6 @@ def missing_counts(data: Dataset) -> dict[str, int]:
 
 def left_out(data: Dataset | Predictions, columns: str) -> str:
     """A column that is no model may still serve, as the folds or the rows' weights."""
-    if isinstance(data, Predictions):
+    if not data.can_train:
         return f"Left {columns} out of the models"
     return f"Left out {columns}"

@@ -36,8 +36,8 @@ from pruning.library.cache import Cache
 from pruning.library.estimators import named_estimators
 from pruning.library.fitted import FittedModels
 from pruning.library.members import MemberPredictions, TrainedLibrary
-from pruning.library.need import TESTING, Need
 from pruning.library.source import REPEATED, Source
+from pruning.library.training_need import TESTING, TrainingNeed
 from pruning.methods.method import Method
 from pruning.methods.registry import find_method
 from pruning.methods.selection import Selection
@@ -341,7 +341,9 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
             raise InputError("X and y have no rows. Give at least one of each class.")
         return indexable(X, y)
 
-    def _splits(self, X: Any, y: np.ndarray, groups: Any, need: Need, seed: int) -> Splits | None:
+    def _splits(
+        self, X: Any, y: np.ndarray, groups: Any, need: TrainingNeed, seed: int
+    ) -> Splits | None:
         if self.cv is None and groups is None:
             return None
         if self._is_prefit:
@@ -361,7 +363,7 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         seed: int,
         wanted: dict[str, bool],
         splits: Splits | None,
-        need: Need,
+        need: TrainingNeed,
     ) -> Source:
         if self._is_prefit:
             return FittedSource(given, X, y, seed, wanted)

@@ -15,8 +15,8 @@ from pruning.estimator.given import Bundled, Listed, take_rows
 from pruning.library.cache import Cache
 from pruning.library.fitted import FittedModels, weight_argument
 from pruning.library.members import MemberPredictions, TrainedLibrary
-from pruning.library.need import Need
 from pruning.library.source import Chosen, Fit, Source, TrainableSource
+from pruning.library.training_need import TrainingNeed
 from pruning.progress import Progress
 from pruning.search.predictions import check_weights
 
@@ -34,12 +34,12 @@ class FittedSource(Source):
         self.seed, self.is_homogeneous = seed, given.is_homogeneous
         self.strengths = given.strengths
 
-    def library(self, need: Need, cache: Cache, progress: Progress) -> TrainedLibrary:
+    def library(self, need: TrainingNeed, cache: Cache, progress: Progress) -> TrainedLibrary:
         predicted = self._fitted.predict(self._X, self.classes, votes=True, **self._wanted)
         truth = np.searchsorted(self.classes, self._y)
         return predicted.scored(truth, 0, self.classes, self.row_weights, self.strengths)
 
-    def refit(self, need: Need, chosen: Chosen, progress: Progress) -> list[FittedModels]:
+    def refit(self, need: TrainingNeed, chosen: Chosen, progress: Progress) -> list[FittedModels]:
         return [self._fitted.only(chosen.kept)]
 
 
@@ -61,7 +61,7 @@ class EstimatorSource(TrainableSource):
         self.models, self.is_homogeneous = len(self.given), self.given.is_homogeneous
         self.strengths = self.given.strengths
 
-    def refit(self, need: Need, chosen: Chosen, progress: Progress) -> list[FittedModels]:
+    def refit(self, need: TrainingNeed, chosen: Chosen, progress: Progress) -> list[FittedModels]:
         return [
             self._fitted[fit.which].only(chosen.kept)
             if fit.which in self._fitted

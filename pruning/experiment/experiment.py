@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -18,8 +17,8 @@ from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.library.cache import SHARED, Cache
 from pruning.library.members import TrainedLibrary
-from pruning.library.need import Need
 from pruning.library.registry import LIBRARY, find_library
+from pruning.library.training_need import TrainingNeed
 from pruning.methods.method import Method
 from pruning.parameters import (
     GIVEN,
@@ -48,7 +47,7 @@ class BaseExperiment:
     @cached_property
     def data(self) -> Any:
         """A copy of the data. Editing it changes no result."""
-        return _copy(self.source.data)
+        return self.source.data.copy()
 
     def run(
         self,
@@ -84,11 +83,13 @@ class BaseExperiment:
         settings = self.settings.with_metric(metric).with_method(method, **options)
         return self.runner.run(settings, progress)
 
-    def train(self, need: Need | str = "S", progress: Progress | None = None) -> TrainedLibrary:
+    def train(
+        self, need: TrainingNeed | str = "S", progress: Progress | None = None
+    ) -> TrainedLibrary:
         """The library for an evaluation set, trained at most once however many threads ask."""
         return self.runner.train(self.settings, need, progress)
 
-    def is_trained(self, need: Need | str) -> bool:
+    def is_trained(self, need: TrainingNeed | str) -> bool:
         return self.runner.is_trained(self.settings, need)
 
     def __repr__(self) -> str:
@@ -221,7 +222,7 @@ class PredictionExperiment(BaseExperiment):
             )
         count = len(data.models)
         models = replace(MODELS, high=count).check(count if models is None else models)
-        super().__init__(Settings(data.name, GIVEN, models, seed), Runner(_copy(data), Cache()))
+        super().__init__(Settings(data.name, GIVEN, models, seed), Runner(data.copy(), Cache()))
 
 
 def open_experiment(data: Any, **arguments: Any) -> BaseExperiment:
@@ -236,10 +237,6 @@ def open_experiment(data: Any, **arguments: Any) -> BaseExperiment:
     if extra := arguments.keys() - {"models", "seed", "cache"}:
         raise InputError(f"{min(extra)} is for training, and predictions need none. Leave it out.")
     return PredictionExperiment(data, arguments.get("models"), arguments.get("seed", SEED.default))
-
-
-def _copy(data: Any) -> Any:
-    return deepcopy(data) if isinstance(data, Predictions) else data.copy()
 
 
 def _own_dataset(data: object) -> Dataset:

@@ -15,10 +15,9 @@ from pruning.experiment.settings import Settings
 from pruning.library.cache import MEBIBYTE, SHARED, Cache
 from pruning.library.dataset_source import DatasetSource
 from pruning.library.members import TrainedLibrary
-from pruning.library.need import Need
 from pruning.library.registry import find_library
 from pruning.library.table_source import TableSource
-from pruning.parameters import GIVEN
+from pruning.library.training_need import TrainingNeed
 from pruning.progress import Progress
 
 if TYPE_CHECKING:
@@ -43,7 +42,7 @@ class Runner:
     @property
     def has_fixed_split(self) -> bool:
         """Whether every seed has the same library and test rows, so that repeats tell nothing."""
-        return isinstance(self.data, Predictions) and self.data.split is not None
+        return self.data is not None and not self.data.can_train and self.data.split is not None
 
     def key(self, settings: Settings) -> Hashable:
         """Equal for settings that share their models, and never equal between two runners."""
@@ -59,26 +58,29 @@ class Runner:
             drawn, split = self.cache.get(how, lambda: draw(*how), Progress())
             return DatasetSource(drawn, find_library(s.parts.library), *rest, split)
         data = self.data or SHARED.get(("dataset", name), lambda: load_dataset(name), Progress())
-        if not isinstance(data, Predictions):
+        if data.can_train:
             return DatasetSource(data, find_library(s.parts.library), *rest, fold=s.fold)
-        if s.library != GIVEN:
+        if s.can_train:
             raise InputError(
                 f"This trains a {s.library} library, and {name} holds only predictions. "
                 "Choose another dataset."
             )
         return TableSource(data, s.models, s.seed)
 
-    def is_trained(self, settings: Settings, need: Need | str | None = None) -> bool:
+    def is_trained(self, settings: Settings, need: TrainingNeed | str | None = None) -> bool:
         """Whether its library is in memory or on disk. This downloads and trains nothing."""
         name = settings.dataset
         if not (self.data or catalogue()[name].bundled or ("dataset", name) in SHARED):
             return False
-        return self.source(settings).is_trained(Need.of(need or settings.need), self.cache)
+        return self.source(settings).is_trained(TrainingNeed.of(need or settings.need), self.cache)
 
     def train(
-        self, settings: Settings, need: Need | str | None = None, progress: Progress | None = None
+        self,
+        settings: Settings,
+        need: TrainingNeed | str | None = None,
+        progress: Progress | None = None,
     ) -> TrainedLibrary:
-        need, progress = Need.of(need or settings.need), progress or Progress()
+        need, progress = TrainingNeed.of(need or settings.need), progress or Progress()
         return self.source(settings).library(need, self.cache, progress)
 
     def run(self, settings: Settings, progress: Progress | None = None) -> Result:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from pruning.data.catalogue import GENERATED
 from pruning.errors import InputError
 from pruning.library.base import TABLE, BaseLibrary
-from pruning.library.need import Need
 from pruning.library.registry import LIBRARY, find_library
+from pruning.library.training_need import TrainingNeed
 from pruning.methods.method import Method
 from pruning.methods.registry import find_method
 from pruning.parameters import (
@@ -87,7 +87,7 @@ class Settings:
                 f"{self.method} has an option called {clash[0]}, which is also a setting of "
                 f"{self.dataset}. Rename the option, or choose another dataset."
             )
-        if self.fold and (self.is_generated or self.library == GIVEN):
+        if self.fold and (self.is_generated or not self.can_train):
             raise InputError(f"{self.dataset} has no fixed rows to retrain on. Leave out folds.")
         if self.fold and self.test_share != TEST_SHARE.default:
             raise InputError("With folds, each is the test set in turn. Leave out test_share.")
@@ -96,6 +96,11 @@ class Settings:
                 f"A subset of {self.subset} models is more than the library's {self.models}. "
                 "Lower the subset, or raise the number of models."
             )
+
+    @property
+    def can_train(self) -> bool:
+        """Whether there are models to fit, and not only a table of their predictions."""
+        return self.parts.library.can_train
 
     @property
     def is_generated(self) -> bool:
@@ -151,7 +156,7 @@ class Settings:
         return self.with_method(method, **own)
 
     @property
-    def need(self) -> Need:
+    def need(self) -> TrainingNeed:
         """What must be trained."""
         return self.parts.method.need(dict(self.options), self.parts.library.is_homogeneous)
 
@@ -170,12 +175,12 @@ class Settings:
     def library_arguments(self) -> dict[str, Any]:
         """The arguments of `Experiment`: what, beside the data, decides the trained models."""
         values = {p.name: getattr(self, p.name) for p in self.parameters}
-        return _without_rare({} if self.library == GIVEN else {"library": self.library}, values)
+        return _without_rare({"library": self.library} if self.can_train else {}, values)
 
     @property
     def experiment_arguments(self) -> dict[str, Any]:
         """The same with the library itself, since a user's cannot be found by its name."""
-        own = {} if self.library == GIVEN else {"library": self.parts.library}
+        own = {"library": self.parts.library} if self.can_train else {}
         return self.library_arguments | own
 
     def as_query(self, in_full: bool = False) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 from pruning.charts.run.axes import SCALE
 from pruning.explorer.message import Display
 from pruning.explorer.words import LOOK, WORDS
-from pruning.library.need import EVALUATION_SET, TESTING
+from pruning.library.training_need import EVALUATION_SET, TESTING
 from pruning.methods.greedy import MEASURE, Variant
 from pruning.methods.hand import HAND, PICKED, PICKED_ON, THEN
 from pruning.methods.method import Method

@@ -8,7 +8,6 @@ from typing import Any
 
 from pruning.charts.browser.scripts import joined
 from pruning.data.catalogue import catalogue, load_dataset
-from pruning.data.predictions import Predictions
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
@@ -134,7 +133,7 @@ def is_public(runner: Runner, settings: Settings) -> bool:
     entry, data = catalogue().get(settings.dataset), runner.data
     if data is None or settings.is_generated:
         return True
-    if isinstance(data, Predictions) or not (entry and entry.bundled):
+    if not (data.can_train and entry and entry.bundled):
         return False
     return data.fingerprint == load_dataset(entry.name).fingerprint
 

@@ -19,7 +19,6 @@ from pruning.explorer.pins import write_pin
 from pruning.explorer.words import CARD_HELP
 from pruning.export.naming import file_name
 from pruning.methods.registry import PAPER_VARIANTS
-from pruning.parameters import GIVEN
 from pruning.progress import Progress
 from pruning.search.metrics import ACCURACY, luck
 from pruning.search.parameters import PEAKS, SIZE
@@ -119,7 +118,7 @@ def variants(setup: Settings) -> list[Settings]:
 
 def can_run(settings: Settings) -> bool:
     """A table of predictions has only its selection set."""
-    return settings.library != GIVEN or settings.need.evaluation_set == "S"
+    return settings.can_train or settings.need.evaluation_set == "S"
 
 
 def pack_searches(searches: Iterable[Search]) -> str:

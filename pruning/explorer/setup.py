@@ -13,7 +13,7 @@ from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.library.base import BaseLibrary
 from pruning.library.registry import LIBRARIES, LIBRARY
-from pruning.parameters import GIVEN, MODELS, SEED, Choice, Parameter
+from pruning.parameters import MODELS, SEED, Choice, Parameter
 from pruning.progress import Progress
 from pruning.search.metrics import METRIC
 
@@ -31,7 +31,7 @@ class Setup:
         return self._experiment.runner if is_own else self._catalogue
 
     def controls(self, settings: Settings) -> list[Parameter]:
-        if settings.library == GIVEN:
+        if not settings.can_train:
             return [SEED, METRIC]
         bundled = (name for name, entry in catalogue().items() if entry.bundled)
         names = sorted({*bundled, self._experiment.settings.dataset, settings.dataset})
@@ -58,7 +58,7 @@ class Setup:
         """Raise unless the controls could have led to this result."""
         settings, own = result.settings, self._experiment.settings
         is_known = settings.dataset == own.dataset or settings.dataset in catalogue()
-        if is_known and (settings.library == GIVEN) == (own.library == GIVEN):
+        if is_known and settings.can_train == own.can_train:
             library = self.runner(settings).train(settings, progress=progress)
             if np.array_equal(library.evaluation.votes, result.library.evaluation.votes):
                 self._libraries[settings.library] = settings.parts.library

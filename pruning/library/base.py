@@ -18,7 +18,7 @@ from pruning.parameters import (
 )
 
 if TYPE_CHECKING:
-    from pruning.library.problem import Trainer
+    from pruning.library.trainer import Trainer
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +30,7 @@ class BaseLibrary:
     usual_size: int = MODELS.default
     most_models: int = int(MODELS.high)
     is_homogeneous: bool = False
+    can_train: bool = True
 
     @property
     def fingerprint(self) -> str:
@@ -44,7 +45,7 @@ class BaseLibrary:
     @property
     def parameters(self) -> tuple[Number, ...]:
         """Those that mean something for it."""
-        if self.name == GIVEN:
+        if not self.can_train:
             return self.models, SEED
         return self.models, SEED, SELECTION_SHARE, LABEL_NOISE, TEST_SHARE, SUBSET
 
@@ -62,4 +63,4 @@ class BaseLibrary:
 
 
 # Stands for a library where a user's table holds the predictions, and nothing is trained.
-TABLE = BaseLibrary(GIVEN, "Given")
+TABLE = BaseLibrary(GIVEN, "Given", can_train=False)

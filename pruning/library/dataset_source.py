@@ -12,9 +12,9 @@ from pruning.data.split import Split, split_by_fold, split_rows
 from pruning.library.base import BaseLibrary
 from pruning.library.cache import Cache
 from pruning.library.members import MemberPredictions, TrainedLibrary
-from pruning.library.need import Need
 from pruning.library.recipe import Recipe
 from pruning.library.source import Chosen, Fit, Plane, TrainableSource
+from pruning.library.training_need import TrainingNeed
 from pruning.progress import Progress
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class DatasetSource(TrainableSource):
             return split_by_fold(self.data.codes, self.seed, *self.fold, *shares[:2])
         return self.drawn or split_rows(self.data.codes, self.seed, *shares)
 
-    def library(self, need: Need, cache: Cache, progress: Progress) -> TrainedLibrary:
+    def library(self, need: TrainingNeed, cache: Cache, progress: Progress) -> TrainedLibrary:
         def make() -> TrainedLibrary:
             if self.subset is None:
                 return TrainableSource.library(self, need, cache, progress)
@@ -62,20 +62,22 @@ class DatasetSource(TrainableSource):
 
         return cache.get(self._key(need), make, progress)
 
-    def is_trained(self, need: Need, cache: Cache) -> bool:
+    def is_trained(self, need: TrainingNeed, cache: Cache) -> bool:
         return self._key(need) in cache or all(key in cache for key in self.keys(need))
 
-    def keys(self, need: Need) -> set[str]:
+    def keys(self, need: TrainingNeed) -> set[str]:
         """What the cache calls the trainings that `need` takes."""
         return {self.recipe(fit).key for fit in self.fits(need)}
 
-    def refit(self, need: Need, chosen: Chosen, progress: Progress) -> Pipeline:
+    def refit(self, need: TrainingNeed, chosen: Chosen, progress: Progress) -> Pipeline:
         from pruning.library.refit import refit  # Late, because scikit-learn is slow to import.
 
         recipes = [self.recipe(fit) for fit in self.final_fits(need)]
         return refit(recipes, chosen.members, chosen.weights, chosen.combiner, progress)
 
-    def plane(self, need: Need, library: TrainedLibrary, progress: Progress) -> Plane | None:
+    def plane(
+        self, need: TrainingNeed, library: TrainedLibrary, progress: Progress
+    ) -> Plane | None:
         if list(self.data.kinds.values()) != ["numeric", "numeric"]:
             return None
         from pruning.library.training import train  # Late, because scikit-learn is slow to import.
@@ -97,7 +99,7 @@ class DatasetSource(TrainableSource):
 
     def recipe(self, fit: Fit | None = None) -> Recipe:
         """By default, that of the models which a selection set chooses from."""
-        fit = fit or self.final_fits(Need())[0]
+        fit = fit or self.final_fits(TrainingNeed())[0]
         queries = np.hstack([fit.held_out, self.split.test])
         labels = self.split.labels[fit.training]
         members = self.design.members(self.size, fit.fewest_rows)
@@ -115,7 +117,7 @@ class DatasetSource(TrainableSource):
         recipe = self.recipe(fit)
         return cache.get(recipe.key, make, progress)
 
-    def _key(self, need: Need) -> tuple[object, ...]:
+    def _key(self, need: TrainingNeed) -> tuple[object, ...]:
         data = self.data.fingerprint, repr(self.classes.tolist())
         design = self.design.name, self.design.fingerprint, self.size, self.subset
         return (

@@ -15,7 +15,7 @@ from pruning.library.members import Member
 from pruning.parameters import GIVEN, MODELS
 
 if TYPE_CHECKING:
-    from pruning.library.problem import Trainer
+    from pruning.library.trainer import Trainer
 
 # By how a class's name starts or ends, so that a family has its usual name and colour.
 _FAMILIES = {
@@ -78,9 +78,9 @@ class Library(BaseLibrary):
         return tuple(self._by_member)[:models]
 
     def trainer(self, member: Member) -> Trainer:
-        from pruning.library.families.own import OwnModel
+        from pruning.library.families.user_models import UserModel
 
-        return OwnModel(self._by_member[member])
+        return UserModel(self._by_member[member])
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "fingerprint"}

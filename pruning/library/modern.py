@@ -9,7 +9,7 @@ from pruning.library.base import BaseLibrary
 from pruning.library.members import Member
 
 if TYPE_CHECKING:
-    from pruning.library.problem import Trainer
+    from pruning.library.trainer import Trainer
 
 _FOREST: dict[str, list[object]] = {"features": ["sqrt", 0.2, 0.5], "leaf_rows": [1, 2, 4]}
 _GRIDS: dict[str, dict[str, list[object]]] = {
@@ -37,9 +37,9 @@ class Modern(BaseLibrary):
         ]
 
     def trainer(self, member: Member) -> Trainer:
-        from pruning.library.families import stock  # Late, because scikit-learn is slow to import.
+        from pruning.library.families import modern  # Late, because scikit-learn is slow to import.
 
-        return stock.TRAINERS[member.family]
+        return modern.TRAINERS[member.family]
 
 
 def _neighbours(training_rows: int) -> list[object]:

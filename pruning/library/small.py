@@ -8,7 +8,7 @@ from pruning.library.base import BaseLibrary
 from pruning.library.members import Member
 
 if TYPE_CHECKING:
-    from pruning.library.problem import Trainer
+    from pruning.library.trainer import Trainer
 
 _FAMILIES = ("logistic_regression", "tree", "knn", "bayes")
 
@@ -23,7 +23,7 @@ class Small(BaseLibrary):
         )
 
     def trainer(self, member: Member) -> Trainer:
-        from pruning.library.families.simple import SIMPLE  # Late: scikit-learn is slow to import.
+        from pruning.library.families.small import SIMPLE  # Late: scikit-learn is slow to import.
 
         return SIMPLE
 

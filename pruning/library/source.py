@@ -10,7 +10,7 @@ import numpy as np
 from pruning.data.split import Split
 from pruning.library.cache import Cache
 from pruning.library.members import Member, MemberPredictions, TrainedLibrary
-from pruning.library.need import Need
+from pruning.library.training_need import TrainingNeed
 from pruning.progress import Progress
 from pruning.search.voting import Combiner
 
@@ -51,18 +51,20 @@ class Source(ABC):
     strengths: np.ndarray | None = None  # How much their owner counts each model.
 
     @abstractmethod
-    def library(self, need: Need, cache: Cache, progress: Progress) -> TrainedLibrary:
+    def library(self, need: TrainingNeed, cache: Cache, progress: Progress) -> TrainedLibrary:
         """The members, with their predictions on the evaluation rows and on the test rows."""
 
     @abstractmethod
-    def refit(self, need: Need, chosen: Chosen, progress: Progress) -> Any:
+    def refit(self, need: TrainingNeed, chosen: Chosen, progress: Progress) -> Any:
         """The chosen members, fitted and ready for new rows."""
 
-    def is_trained(self, need: Need, cache: Cache) -> bool:
+    def is_trained(self, need: TrainingNeed, cache: Cache) -> bool:
         """Whether `library` would train nothing."""
         return True
 
-    def plane(self, need: Need, library: TrainedLibrary, progress: Progress) -> Plane | None:
+    def plane(
+        self, need: TrainingNeed, library: TrainedLibrary, progress: Progress
+    ) -> Plane | None:
         """The decision maps of its `library`, if the data has just two numeric features."""
         return None
 
@@ -81,7 +83,7 @@ class TrainableSource(Source):
 
     split: Split
 
-    def library(self, need: Need, cache: Cache, progress: Progress) -> TrainedLibrary:
+    def library(self, need: TrainingNeed, cache: Cache, progress: Progress) -> TrainedLibrary:
         fits, tests = self.fits(need), len(self.split.test)
         parts = [self._predict(fit, cache, progress) for fit in fits]
         if need.evaluation_set == "C":
@@ -100,16 +102,18 @@ class TrainableSource(Source):
         accuracies = self._fold_accuracies(library.members, parts[1:], fits[1:])
         return replace(library, fold_accuracies=accuracies)
 
-    def fits(self, need: Need) -> list[Fit]:
+    def fits(self, need: TrainingNeed) -> list[Fit]:
         """Every training that the library takes."""
         if need.evaluation_set == "C":
             # With no test rows, only the chosen members will need to be refitted.
             is_refitted = need.testing == "refit" and len(self.split.test) > 0
-            return self.final_fits(Need("C")) + (self.final_fits(need) if is_refitted else [])
+            return self.final_fits(TrainingNeed("C")) + (
+                self.final_fits(need) if is_refitted else []
+            )
         (fit,) = self.final_fits(need)
         return [fit, *(self._folds(fit.training, fit.fewest_rows) if need.fold_accuracies else ())]
 
-    def final_fits(self, need: Need) -> list[Fit]:
+    def final_fits(self, need: TrainingNeed) -> list[Fit]:
         """The trainings whose models predict new rows. Several are averaged."""
         training, evaluation = self.split.rows_for(need.evaluation_set)
         if need.evaluation_set != "C":

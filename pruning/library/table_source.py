@@ -12,8 +12,8 @@ from pruning.data.split import halves
 from pruning.errors import InputError
 from pruning.library.cache import Cache
 from pruning.library.members import MOST_GROUPS, Member, MemberPredictions, TrainedLibrary
-from pruning.library.need import EVALUATION_SET, Need
 from pruning.library.source import Chosen, Source
+from pruning.library.training_need import EVALUATION_SET, TrainingNeed
 from pruning.progress import Progress
 
 _FIRST_WORD = re.compile(r"[^\W\d_]{1,16}(?![^\W\d_])")
@@ -30,7 +30,7 @@ class TableSource(Source):
     def __post_init__(self) -> None:
         self.classes = self.data.classes
 
-    def library(self, need: Need, cache: Cache, progress: Progress) -> TrainedLibrary:
+    def library(self, need: TrainingNeed, cache: Cache, progress: Progress) -> TrainedLibrary:
         if need.evaluation_set != "S":
             raise InputError(
                 f"Scoring by {EVALUATION_SET.labels[need.evaluation_set].lower()} needs the models "
@@ -39,7 +39,7 @@ class TableSource(Source):
             )
         return cache.get(("table", self.models, self.seed), self._deal, progress)
 
-    def refit(self, need: Need, chosen: Chosen, progress: Progress) -> NoReturn:
+    def refit(self, need: TrainingNeed, chosen: Chosen, progress: Progress) -> NoReturn:
         raise InputError(
             "A table of predictions holds no models to fit. Pick the selected ones from your own."
         )

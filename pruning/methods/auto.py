@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from pruning.errors import InputError
-from pruning.library.need import Need
 from pruning.library.timing import times_of
+from pruning.library.training_need import TrainingNeed
 from pruning.methods.caruana import prepare
 from pruning.methods.method import Evidence, Method
 from pruning.methods.selection import Selection
@@ -49,7 +49,7 @@ class AutoRecipe:
     Without, they are ranked by forward search and count alike.
     """
 
-    need: Need
+    need: TrainingNeed
     measure: str
     voting: str
     bags: int = 0
@@ -120,12 +120,12 @@ def _within(times: np.ndarray, budget: float) -> list[int]:
 
 def recipe_for(is_homogeneous: bool) -> AutoRecipe:
     if is_homogeneous:
-        return AutoRecipe(Need("T"), "mar", "soft")
-    return AutoRecipe(Need("C", "refit"), "mxe", "soft", bags=1)
+        return AutoRecipe(TrainingNeed("T"), "mar", "soft")
+    return AutoRecipe(TrainingNeed("C", "refit"), "mxe", "soft", bags=1)
 
 
 class _Auto(Method):
-    def need(self, options: Mapping[str, Any], is_homogeneous: bool = False) -> Need:
+    def need(self, options: Mapping[str, Any], is_homogeneous: bool = False) -> TrainingNeed:
         return recipe_for(is_homogeneous).need
 
 

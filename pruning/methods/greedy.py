@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from pruning.errors import InputError
-from pruning.library.need import EVALUATION_SET
+from pruning.library.training_need import EVALUATION_SET
 from pruning.methods.method import Evidence, Method
 from pruning.methods.own import OwnFunction, OwnMethod, find_evaluation_set, set_parameters
 from pruning.methods.selection import Guide, Selection

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pruning.errors import InputError
-from pruning.library.need import EVALUATION_SET, TESTING, Need
+from pruning.library.training_need import EVALUATION_SET, TESTING, TrainingNeed
 from pruning.methods.method import Evidence, Method
 from pruning.methods.selection import Selection
 from pruning.parameters import Choice, Parameter, as_text
@@ -66,7 +66,7 @@ THEN = Choice(
 
 
 class _ByHand(Method):
-    def need(self, options: Mapping[str, Any], is_homogeneous: bool = False) -> Need:
+    def need(self, options: Mapping[str, Any], is_homogeneous: bool = False) -> TrainingNeed:
         rows = options.get(PICKED_ON.name, PICKED_ON.default)
         return replace(super().need(options), evaluation_set=rows)
 

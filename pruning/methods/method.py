@@ -10,8 +10,8 @@ import numpy as np
 from pruning.errors import InputError
 from pruning.library.cache import Cache
 from pruning.library.members import Member, TrainedLibrary
-from pruning.library.need import TESTING, Need
 from pruning.library.source import Source
+from pruning.library.training_need import TESTING, TrainingNeed
 from pruning.methods.selection import Selection
 from pruning.parameters import Parameter, checked_values
 from pruning.progress import Progress
@@ -107,10 +107,10 @@ class Method:
         measure = self.measure_under(options)
         return measure is None or measure.needs_probabilities or options.get("voting") == "soft"
 
-    def need(self, options: Mapping[str, Any], is_homogeneous: bool = False) -> Need:
+    def need(self, options: Mapping[str, Any], is_homogeneous: bool = False) -> TrainingNeed:
         """What must be trained."""
         testing = options.get(TESTING.name, TESTING.default)
-        return Need(self.evaluation_set, testing, self.needs_fold_accuracies)
+        return TrainingNeed(self.evaluation_set, testing, self.needs_fold_accuracies)
 
     def run(
         self,

@@ -13,8 +13,8 @@ import numpy as np
 from pruning.errors import InputError, check_name, describe_fault, unknown
 from pruning.fingerprint import fingerprint
 from pruning.library.members import Member, TrainedLibrary
-from pruning.library.need import EVALUATION_SET, TESTING
 from pruning.library.timing import times_of
+from pruning.library.training_need import EVALUATION_SET, TESTING
 from pruning.methods.method import OWN, Method
 from pruning.methods.selection import Selection
 from pruning.parameters import TAKEN_NAMES, Choice, Number, Parameter

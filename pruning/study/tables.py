@@ -14,8 +14,8 @@ from pruning.comparison.ranks import Ranks, compare, rank
 from pruning.comparison.run import Run
 from pruning.data.wording import counted
 from pruning.library.members import FAMILIES
-from pruning.library.need import EVALUATION_SET
 from pruning.library.registry import LIBRARY
+from pruning.library.training_need import EVALUATION_SET
 from pruning.methods.greedy import Variant
 from pruning.methods.registry import METHODS
 from pruning.parameters import (

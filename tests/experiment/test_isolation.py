@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
+from pruning.study.cell import measure
 
 import pruning
 from pruning.library import cache
 from pruning.progress import Progress
-from pruning.study.cell import measure
 
 
 def small(data="iris", **arguments):

@@ -8,7 +8,7 @@ import pruning
 from pruning.library import grids
 from pruning.library.families import bayes, knn, svm
 from pruning.library.members import Member
-from pruning.library.problem import Problem
+from pruning.library.trainer import Problem
 from pruning.progress import Progress
 
 

@@ -11,7 +11,7 @@ import pruning
 from pruning.library import training
 from pruning.library.families import mlp, svm
 from pruning.library.grids import grid
-from pruning.library.need import Need
+from pruning.library.training_need import TrainingNeed
 from pruning.progress import Cancelled, Progress
 from tests.samples import untidy_dataset
 
@@ -177,7 +177,7 @@ def test_out_of_fold_predictions_are_not_memorised():
     accuracy = {letter: experiment.train(letter).evaluation.hits.mean() / 171 for letter in "TC"}
     assert experiment.train("C").evaluation.examples == 171
     assert accuracy["C"] < accuracy["T"] - 0.1
-    refitted = experiment.train(Need("C", "refit"))
+    refitted = experiment.train(TrainingNeed("C", "refit"))
     assert refitted.test.votes.tolist() == experiment.train("T").test.votes.tolist()
     assert refitted.evaluation.votes.tolist() == experiment.train("C").evaluation.votes.tolist()
 

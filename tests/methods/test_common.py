@@ -14,7 +14,7 @@ from sklearn import metrics
 import pruning
 from pruning.charts.run.search import search_chart
 from pruning.library import dataset_source
-from pruning.library.need import Need
+from pruning.library.training_need import TrainingNeed
 from pruning.methods.registry import METHODS, PAPER_VARIANTS, named_methods
 from pruning.search.fusion import as_good_as_best
 from tests.samples import untidy_dataset
@@ -41,7 +41,13 @@ def shuffled(honest):
         # The split is stratified, so other labels would move it.
         patch.setattr(dataset_source, "split_rows", lambda *_: split)
         experiment = pruning.Experiment(data, models=16, cache=False)
-        for need in ("S", "T", "C", Need("C", "refit"), Need("S", fold_accuracies=True)):
+        for need in (
+            "S",
+            "T",
+            "C",
+            TrainingNeed("C", "refit"),
+            TrainingNeed("S", fold_accuracies=True),
+        ):
             experiment.train(need)
     return experiment
 

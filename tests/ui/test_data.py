@@ -13,7 +13,7 @@ from pruning.data.reading.limits import MAX_BYTES
 from pruning.experiment.runner import Runner
 from pruning.library import storage
 from pruning.library.cache import SHARED
-from pruning.library.need import Need
+from pruning.library.training_need import TrainingNeed
 from pruning.paths import APP_ROOT
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
@@ -133,7 +133,7 @@ def test_an_upload_reaches_no_disk_and_no_shared_cache(monkeypatch):
     runner, settings = app.session_state["upload as read"].runner, app.session_state["settings"]
     assert runner.is_trained(settings, "T")
     source = runner.source(settings)
-    assert not (source.keys(Need("S")) | source.keys(Need("T"))) & set(keys)
+    assert not (source.keys(TrainingNeed("S")) | source.keys(TrainingNeed("T"))) & set(keys)
     assert MultiPartParser.spool_max_size > 2 * MAX_BYTES
 
 

@@ -10,7 +10,7 @@ from pruning.charts.comparison import contenders
 from pruning.charts.grid import Panel
 from pruning.comparison.axes import Axis, cell_name
 from pruning.comparison.comparison import Comparison, Contender, means, quantity_choice
-from pruning.library.need import EVALUATION_SET
+from pruning.library.training_need import EVALUATION_SET
 from pruning.methods.greedy import MEASURE, VARIANTS, greedy_name
 from pruning.search.parameters import DIRECTION
 

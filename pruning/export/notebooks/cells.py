@@ -22,7 +22,6 @@ from pruning.export.view import View
 from pruning.fingerprint import fingerprint
 from pruning.library.estimators import Library
 from pruning.methods.own import OwnMethod
-from pruning.parameters import GIVEN
 from pruning.search.metrics import ACCURACY
 
 if TYPE_CHECKING:
@@ -61,7 +60,7 @@ def notebook(result: Result, view: View) -> bytes:
     data, experiment, run, model = map(script.variable, ("data", "experiment", "result", "model"))
     kind, heading = "Experiment", _TRAIN
     use = _KEEP_MODELS, f"{model} = {run}.to_estimator()\n{model}.predict({data}.features.head())"
-    if settings.library == GIVEN:
+    if not settings.can_train:
         kind, heading = "PredictionExperiment", _PRUNE
         use = _KEEP_COLUMNS, f"[{data}.models[position] for position in {run}.selected]"
     making = call(f"{experiment} = pruning.{kind}", data, **arguments)
@@ -137,7 +136,7 @@ def findings_notebook(found: Findings, view: View) -> bytes:
 def _repeating(pin: Result, shown: Settings, script: CodeWriter) -> Callable[[str], str]:
     """What writes an expression for a pinned run, given the name of the notebook's data."""
     settings = pin.settings
-    kind = "PredictionExperiment" if settings.library == GIVEN else "Experiment"
+    kind = "Experiment" if settings.can_train else "PredictionExperiment"
     arguments = script.each(settings.experiment_arguments)
     options = script.each(_metric(settings) | settings.changed_options)
     running = call(".run", script.write(pin.method), **options)

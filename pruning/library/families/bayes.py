@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from pruning.library.members import Member
-from pruning.library.problem import Problem, Trainer
+from pruning.library.trainer import Problem, Trainer
 
 # A one-hot column that is constant in a class would otherwise have a veto.
 _VARIANCE_FLOOR = 0.01

@@ -3,7 +3,7 @@
 from sklearn.dummy import DummyClassifier
 
 from pruning.library.members import Member
-from pruning.library.problem import Problem, Trainer
+from pruning.library.trainer import Problem, Trainer
 
 
 class Constant(Trainer):

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from pruning.library.families.trees import tree_seconds
 from pruning.library.members import Member
-from pruning.library.problem import Outcome, Problem, Trainer
+from pruning.library.trainer import Outcome, Problem, Trainer
 
 # A forest empties and refills the process's warning filters for each tree. Two at once lose them.
 _ONE_FOREST = threading.Lock()

@@ -12,7 +12,7 @@ from pruning.jit import kernel
 from pruning.library.families.sampling import sample_notes, sample_rows
 from pruning.library.grids import MOST_NEIGHBOURS
 from pruning.library.members import Member
-from pruning.library.problem import Outcome, Problem, Trainer
+from pruning.library.trainer import Outcome, Problem, Trainer
 
 _WEIGHTINGS = ("uniform", "1/d", "1-d")
 _DISTANCES_A_BLOCK = 2**20

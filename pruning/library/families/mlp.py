@@ -8,7 +8,7 @@ from sklearn.neural_network import MLPClassifier
 
 from pruning.jit import kernel, subroutine
 from pruning.library.members import Member
-from pruning.library.problem import Problem, Trainer
+from pruning.library.trainer import Problem, Trainer
 
 RATE = 0.3
 BATCH = 32

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pruning.library.members import Member
-from pruning.library.problem import Problem
+from pruning.library.trainer import Problem
 
 
 def sample_rows(problem: Problem, family: str, most: int) -> np.ndarray:

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 
 from pruning.library.families.sampling import sample_notes, sample_rows
 from pruning.library.members import Member
-from pruning.library.problem import Outcome, Problem, Trainer
+from pruning.library.trainer import Outcome, Problem, Trainer
 
 MOST_ITERATIONS = 20_001
 # A Gram matrix of this many rows takes 128 MB, and a fit on it about a second at worst.

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from pruning.library.members import Member
-from pruning.library.problem import Outcome, Problem, Trainer
+from pruning.library.trainer import Outcome, Problem, Trainer
 
 
 def tree_seconds(problem: Problem) -> float:

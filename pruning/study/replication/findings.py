@@ -6,7 +6,7 @@ from scipy import stats
 
 from pruning.comparison.paired import holm
 from pruning.comparison.ranks import compare, describe_p, wilcoxon
-from pruning.library.need import EVALUATION_SET
+from pruning.library.training_need import EVALUATION_SET
 from pruning.methods.registry import PAPER_VARIANTS
 from pruning.study.replication.verdicts import (
     SIGNIFICANCE,

@@ -14,7 +14,7 @@ from pruning.comparison.listing import read_entry, settings_by_label, write_entr
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.methods.registry import METHODS, PAPER_VARIANTS
-from pruning.parameters import GIVEN, Choice, Parameter, as_text
+from pruning.parameters import Choice, Parameter, as_text
 from pruning.search.measures.costs import COSTS
 from pruning.search.parameters import SIZE
 from pruning.ui.shell import runs, url
@@ -75,7 +75,7 @@ _SETS_UNTRAINED = {
 
 def pick_methods(settings: Settings) -> tuple[dict[str, Settings], int, str]:
     """Draw the controls. Returns each method's settings, the seeds, and the reference method."""
-    sets = _SETS_UNTRAINED if settings.library == GIVEN else _SETS
+    sets = _SETS if settings.can_train else _SETS_UNTRAINED
     first_look, _ = sets[_FIRST_LOOK]
     text = url.read("methods", _checked, ",".join(first_look))
     names = text.split(",") if text else []

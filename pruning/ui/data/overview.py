@@ -64,7 +64,7 @@ def show_findings(reading: Reading) -> None:
 
 def show_charts(data: Dataset | Predictions) -> None:
     figures.show(balance_chart(data.name, target_name(data), class_counts(data)), "classes")
-    if isinstance(data, Predictions):
+    if not data.can_train:
         return
     if chart := missing_chart(data.name, len(data.codes), missing_counts(data)):
         figures.show(chart, "missing")

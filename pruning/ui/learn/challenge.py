@@ -6,7 +6,6 @@ from string import ascii_uppercase
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.explorer.message import TEST_SET
-from pruning.parameters import GIVEN
 from pruning.search.metrics import METRIC
 from pruning.ui.shell import url
 
@@ -17,7 +16,7 @@ _MODELS = 12
 def explore_query(sidebar: Settings) -> dict[str, str]:
     """The same data, library and picks. Once the test set is revealed, the rivals are pinned."""
     setup = replace(sidebar, metric=METRIC.default, subset=None)
-    if sidebar.library == GIVEN:
+    if not sidebar.can_train:
         setup = replace(setup, models=min(sidebar.models, _MODELS))
     else:
         setup = replace(setup, library="homogeneous", models=_MODELS)

@@ -9,7 +9,7 @@ from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.explorer import searches
-from pruning.library.need import Need
+from pruning.library.training_need import TrainingNeed
 from pruning.progress import Progress
 from pruning.ui.shell import example
 from pruning.ui.shell.jobs import SEARCHING
@@ -57,7 +57,7 @@ def is_warm() -> bool:
     return _warm.is_set()
 
 
-def require_library(settings: Settings, need: Need | str) -> None:
+def require_library(settings: Settings, need: TrainingNeed | str) -> None:
     """Wait for training as a job of its own, which a change of method does not disturb."""
     mine = runner(settings)
 
@@ -65,7 +65,7 @@ def require_library(settings: Settings, need: Need | str) -> None:
         mine.train(settings, need, progress)
 
     if not mine.is_trained(settings, need):
-        wait_for((mine.key(settings), Need.of(need)), train)
+        wait_for((mine.key(settings), TrainingNeed.of(need)), train)
 
 
 @cache

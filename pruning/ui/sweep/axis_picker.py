@@ -11,7 +11,7 @@ from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.export.naming import file_name
 from pruning.methods.registry import METHODS
-from pruning.parameters import GIVEN, MODELS, Choice, Parameter, as_text
+from pruning.parameters import MODELS, Choice, Parameter, as_text
 from pruning.search.parameters import ALPHA, SIZE
 from pruning.study.from_comparison import study_settings
 from pruning.ui.shell import url
@@ -76,7 +76,7 @@ def pick_reference(axis: Axis, settings: Settings) -> str:
 
 
 def offer_study(found: Sweep, seeds: int) -> None:
-    if found.settings.library != GIVEN:  # A study trains its models.
+    if found.settings.can_train:  # A study trains its models.
         st.download_button(
             "Save as a study",
             study_settings(found, seeds),

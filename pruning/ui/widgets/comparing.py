@@ -12,7 +12,7 @@ from pruning.comparison.comparison import Comparison
 from pruning.comparison.findings import Findings
 from pruning.comparison.overview import Overview
 from pruning.experiment.settings import Settings
-from pruning.parameters import GIVEN, SELECTION_ROWS, SELECTION_SHARE
+from pruning.parameters import SELECTION_ROWS, SELECTION_SHARE
 from pruning.paths import APP_ROOT
 from pruning.ui.shell import runs, url
 from pruning.ui.shell.jobs import REPEATING
@@ -83,7 +83,7 @@ def _offer_ways_on(found: Findings, limit: str, seeds: int) -> None:
     st.space("xsmall")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(literal(limit), width="stretch")
-        if settings.is_generated or settings.library == GIVEN:
+        if settings.is_generated or not settings.can_train:
             return
         purpose = "The same question where each seed draws new rows, and tests on 5,000."
         st.button("Ask generated data", on_click=_turn_to_generated_data, help=purpose)

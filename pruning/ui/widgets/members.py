@@ -8,7 +8,6 @@ import streamlit as st
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.export import ensemble
-from pruning.parameters import GIVEN
 from pruning.progress import Progress
 from pruning.ui.shell import runs
 from pruning.ui.shell.text import literal
@@ -19,7 +18,7 @@ from pruning.ui.widgets import tables
 def show(result: Result, may_wait: bool = True, caption: str | None = None) -> None:
     """A page waits for one job at a time, so `may_wait` is false while it has another."""
     _show_table(result, caption or result.settings.describe())
-    if result.settings.library == GIVEN:  # There are only predictions, and no models to fit.
+    if not result.settings.can_train:  # There are only predictions, and no models to fit.
         return
     with st.container(border=True, key="ensemble", gap="xsmall"), suppress(NotReady):
         try:

@@ -53,7 +53,7 @@ def show() -> None:
         elif reading and (data := reading.data):
             st.caption(describe_shape(data))
             offer_catalogue()
-            chosen = _pick_given(data) if isinstance(data, Predictions) else _pick_training(name)
+            chosen = _pick_training(name) if data.can_train else _pick_given(data)
     st.session_state["dataset"], st.session_state["settings"] = name, chosen
 
 

@@ -22,7 +22,7 @@ TESTING = Choice(
 
 
 @dataclass(frozen=True)
-class Need:
+class TrainingNeed:
     """`testing` matters for the cross-validated set alone. With `fold_accuracies`, the members are
     also cross-validated on their own training rows."""
 
@@ -36,5 +36,5 @@ class Need:
         return {"S": "selection set", "T": "training set", "C": "folds"}[self.evaluation_set]
 
     @classmethod
-    def of(cls, need: "Need | str") -> "Need":
-        return need if isinstance(need, Need) else cls(EVALUATION_SET.check(need))
+    def of(cls, need: "TrainingNeed | str") -> "TrainingNeed":
+        return need if isinstance(need, TrainingNeed) else cls(EVALUATION_SET.check(need))

@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 from pruning.library.families.knn import Neighbours
 from pruning.library.families.svm import SupportVectors
 from pruning.library.members import Member
-from pruning.library.problem import Outcome, Problem, Trainer
+from pruning.library.trainer import Outcome, Problem, Trainer
 
 _TREES, _ROUNDS = 100, 60
 # A net sees about this many rows in all, within the bounds on its epochs.

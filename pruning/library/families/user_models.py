@@ -10,11 +10,11 @@ from sklearn.base import BaseEstimator
 from pruning.library.fitted import fit_copy, seeded
 from pruning.library.joining import CodedModel
 from pruning.library.members import Member
-from pruning.library.problem import Outcome, Problem, Trainer
 from pruning.library.timing import MOST_ROWS, microseconds_a_row
+from pruning.library.trainer import Outcome, Problem, Trainer
 
 
-class OwnModel(Trainer):
+class UserModel(Trainer):
     def __init__(self, estimator: Any) -> None:
         self._estimator = estimator
 

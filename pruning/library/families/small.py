@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from pruning.library.members import Member
-from pruning.library.problem import Problem, Trainer
+from pruning.library.trainer import Problem, Trainer
 
 _ROWS, _ROWS_A_CLASS = 12, 3
 # Each with a rough time to predict a row, in nanoseconds for each feature.
