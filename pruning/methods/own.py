@@ -17,7 +17,7 @@ from pruning.library.timing import times_of
 from pruning.library.training_need import EVALUATION_SET, TESTING
 from pruning.methods.method import OWN, Method
 from pruning.methods.selection import Selection
-from pruning.parameters import TAKEN_NAMES, Choice, Number, Parameter
+from pruning.parameters import TAKEN_NAMES, Choice, Number, Parameter, Switch
 from pruning.progress import Progress
 from pruning.search.parameters import SEARCH_SEED
 
@@ -172,9 +172,10 @@ def _parameter(name: str, keyword: inspect.Parameter) -> Parameter:
     if get_origin(kind) is Annotated:
         kind, purpose, *_ = get_args(kind)
     about = (name, words.capitalize(), str(purpose), default)
-    is_literal = get_origin(kind) is Literal
-    if is_literal or isinstance(default, bool):
-        values = get_args(kind) if is_literal else (False, True)
+    if isinstance(default, bool) and get_origin(kind) is not Literal:
+        return Switch(*about)
+    if get_origin(kind) is Literal:
+        values = get_args(kind)
         return _Among(*about, {str(value): str(value) for value in values}, values)
     if isinstance(default, Real) and abs(float(default)) <= _LARGEST:
         return _AnyNumber(*about, -_LARGEST, _LARGEST, 1.0 if isinstance(default, int) else 0.1)
