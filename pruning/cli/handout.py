@@ -10,7 +10,7 @@ from pruning.cli.source import Data, Reading, open_data, with_reading_options
 from pruning.explorer.handout import handout as handout_of
 from pruning.explorer.message import HIDE, VIEW, Display, step_of
 from pruning.export.naming import file_name
-from pruning.export.saving import check_path, data_files, write_file
+from pruning.export.saving import check_path, write_file
 from pruning.terminal import progress_bar, tell
 
 _OUTPUT = Option(
@@ -38,7 +38,7 @@ def handout(
     view = VIEW.check(view)
     source = open_data(data, reading)
     path = output or Path(file_name(source.name, "html"))
-    check_path(path, data_files(source.name, source.origin), endings=["html"])
+    check_path(path, endings=["html"])
     experiment = flags.prepare(source)
     with progress_bar() as progress:
         result = flags.run(experiment, progress)

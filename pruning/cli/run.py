@@ -9,12 +9,13 @@ from rich.table import Table
 from typer import Option
 
 from pruning.charts.run.record import write_interval
+from pruning.charts.run.search import PANELS, check_names
 from pruning.cli.run_flags import RunFlags, with_run_flags
 from pruning.cli.source import Data, Reading, open_data, with_reading_options
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.export.presets import PRESETS, SCREEN
-from pruning.export.saving import ENDINGS, check_path, data_files, save_as
+from pruning.export.saving import ENDINGS, check_path, save_as
 from pruning.export.view import View
 from pruning.methods.registry import find_method
 from pruning.search.metrics import ACCURACY
@@ -22,6 +23,7 @@ from pruning.terminal import PlainConsole, progress_bar, tell
 
 _EXPORT_HELP = f"Write a file; its ending ({', '.join(ENDINGS)}) says which. Repeatable."
 _PRESET_HELP = f"The size of pictures: {', '.join(PRESETS)}."
+_PANEL_HELP = f"A part of pictures: {', '.join(PANELS)}. Repeatable."
 
 
 @with_run_flags
@@ -35,14 +37,15 @@ def run(
     preset: Annotated[str, Option(metavar="NAME", help=_PRESET_HELP)] = SCREEN.name,
     step: Annotated[int | None, Option(help="Picture this step of the search, from 1.")] = None,
     heading: Annotated[bool, Option(help="Put the title and settings above pictures.")] = True,
+    panel: Annotated[list[str] | None, Option(metavar="NAME", help=_PANEL_HELP)] = None,
     reading: Reading,
 ) -> None:
     """Train a library or take a table of predictions, prune it, and report the result."""
-    view = View.of(preset, step, heading)
+    view = View.of(preset, step, heading, panels=check_names(panel) if panel else None)
     with _compiling_search(flags.method):
         source = open_data(data, reading)
         for path in export or []:  # A mistake here should not cost a training.
-            check_path(path, data_files(source.name, source.origin))
+            check_path(path)
         experiment = flags.prepare(source)
         with progress_bar() as progress:
             result = flags.run(experiment, progress)

@@ -26,7 +26,7 @@ from pruning.explorer.output import STILL_WIDTH, still_picture
 from pruning.explorer.pins import read_pin, write_pin
 from pruning.explorer.setup import Setup
 from pruning.export.formats import View
-from pruning.export.saving import check_path, data_files, save_as, write_file
+from pruning.export.saving import check_path, save_as, write_file
 from pruning.methods.method import Method
 from pruning.methods.registry import METHODS, find_method
 from pruning.progress import Progress
@@ -147,7 +147,7 @@ class Explorer(anywidget.AnyWidget):
         check_type("path", path, str | PathLike, "the name of a file, such as 'handout.html'")
         with self._lock, _bar_in_the_cell() as progress:
             path, result, pins = Path(path), self._result, list(self._pins.values())
-            if check_path(path, data_files(result.settings.dataset, result.origin)) == "html":
+            if check_path(path) == "html":
                 runner, own = self._setup.runner(result.settings), list(self._own.values())
                 write_file(path, handout(runner, result, self._display, own, progress, pins, rows))
             else:

@@ -14,7 +14,6 @@ from pruning.export.formats import FORMATS, View
 from pruning.export.latex import as_latex
 from pruning.export.presets import SCREEN
 from pruning.export.subjects import Subject, subject_of, table_of
-from pruning.export.subjects import data_files as data_files
 from pruning.export.tables import as_csv
 from pruning.progress import Progress
 
@@ -124,7 +123,7 @@ def save_as(
     """Returns what the user should know about the file."""
     subject = subject_of(thing)
     check_type("path", path, str | PathLike, "the name of a file, such as 'figure.pdf'")
-    ending = check_path(path := Path(path), subject.inputs)
+    ending = check_path(path := Path(path))
     if ending != "joblib":
         write_file(path, _content(subject, ending, view, progress))
         return []

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
@@ -11,8 +10,6 @@ import plotly.graph_objects as go
 from pruning.charts.chart import Chart
 from pruning.charts.restyled import restyled_chart
 from pruning.charts.run.overlay import overlay_chart
-from pruning.data.catalogue import FOLDER, catalogue
-from pruning.data.dataset import Origin
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.export.notebooks.cells import findings_notebook, notebook
@@ -22,13 +19,9 @@ from pruning.export.view import View
 
 @dataclass(frozen=True)
 class Subject:
-    """Its `table` for LaTeX and its `numbers` for CSV are its chart's unless given.
-
-    `inputs` are the files that must not be written over.
-    """
+    """Its `table` for LaTeX and its `numbers` for CSV are its chart's unless given."""
 
     chart: Callable[[View], Chart]
-    inputs: tuple[Path, ...] = ()
     table: Callable[[], CaptionedTable] | None = None
     notebook: Callable[[View], bytes] | None = None
     result: Result | None = None
@@ -39,7 +32,6 @@ def subject_of(thing: Any) -> Subject:
     if isinstance(thing, Result):
         return Subject(
             lambda view: view.chart_of(thing),
-            data_files(thing.settings.dataset, thing.origin),
             partial(_results_table, [thing]),
             partial(notebook, thing),
             thing,
@@ -47,7 +39,6 @@ def subject_of(thing: Any) -> Subject:
     if isinstance(thing, list | tuple) and thing and all(isinstance(r, Result) for r in thing):
         return Subject(
             lambda view: overlay_chart(thing, view.scale, view.panels or ["curves"]),
-            sum((data_files(each.settings.dataset, each.origin) for each in thing), ()),
             partial(_results_table, thing),
         )
     if isinstance(thing, Chart):
@@ -55,14 +46,6 @@ def subject_of(thing: Any) -> Subject:
     if isinstance(thing, go.Figure):
         return Subject(lambda view: restyled_chart(thing).only(view.panels))
     return _of_many_runs(thing)
-
-
-def data_files(dataset: str, origin: Origin | None) -> tuple[Path, ...]:
-    """The files that some data was read from, if any."""
-    if origin:
-        return tuple(origin.paths)
-    entry = catalogue().get(dataset)
-    return (FOLDER / entry.file,) if entry and entry.file else ()
 
 
 def table_of(chart: Chart) -> CaptionedTable:
@@ -83,14 +66,12 @@ def _of_many_runs(thing: Any) -> Subject:
     if isinstance(thing, Findings):
         return Subject(
             partial(_one_of, thing),
-            data_files(thing.comparison.first.settings.dataset, thing.origin),
             partial(journal.findings_table, thing),
             partial(findings_notebook, thing),
             numbers=lambda: columns_of(thing.summary),
         )
     if isinstance(thing, Blend):
-        inputs = data_files(thing.data.name, thing.data.origin)
-        return Subject(lambda view: thing.chart().only(view.panels), inputs)
+        return Subject(lambda view: thing.chart().only(view.panels))
     raise InputError(
         f"The result cannot be of type {type(thing).__name__}. Give what an experiment's run "
         "method returns, a list of those, what compare, repeat, sweep or blend returns, or a "
