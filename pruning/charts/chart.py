@@ -64,11 +64,12 @@ class Chart:
     animation: Animation | None = None
     layout: Mapping[str, Any] = field(default_factory=dict)
     narrow: Sequence[Panel] = ()
+    width: int = WIDE  # Of its place on a page, in pixels.
 
     @cached_property
     def figure(self) -> go.Figure:
         """The finished figure, laid wide. Threads share it, so nobody may change it."""
-        return plotly_figure(self.panels, WIDE, **self.layout)
+        return plotly_figure(self.panels, self.width, **self.layout)
 
     @cached_property
     def phone_figure(self) -> go.Figure:

@@ -19,7 +19,7 @@ from pruning.charts.point_labels import placed_for_plotly
 
 Axis = Mapping[str, Any]
 # All in pixels.
-WIDE, PHONE = 900, 330
+WIDE, HALF, PHONE = 900, 540, 330
 _LOWEST_ROW, _LINE, _LETTER, _GAP = 170, 19, 7, 22
 _UNLABELLED = {"showticklabels": False, "title": ""}
 

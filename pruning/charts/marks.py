@@ -130,6 +130,21 @@ def key(name: str, colour: str, symbol: str = "square") -> Trace:
     return dots([None], [None], colour, 11, symbol, name=theme.plain(name))
 
 
+def merged(traces: Iterable[Trace]) -> list[Trace]:
+    """Marks that look alike as one trace, which a browser draws many times sooner."""
+    by_point, found = ("x", "y", "text", "hovertext"), dict[str, Trace]()
+    for number, trace in enumerate(traces):
+        look = repr([(k, None if k in by_point else v) for k, v in trace.items()])
+        first = found.setdefault(str(number) if "fill" in trace else look, trace)
+        for name in (name for name in by_point if name in trace and first is not trace):
+            first[name] = [
+                *first[name],
+                *([None] if "lines" in trace["mode"] else []),
+                *trace[name],
+            ]
+    return list(found.values())
+
+
 def moving(trace: Trace, rest: int | None, **steps: Sequence[Any]) -> Trace:
     """The trace with a value of these attributes for each step. Finished, it is at step `rest`."""
     finished = {} if rest is None else {name: values[rest] for name, values in steps.items()}

@@ -33,7 +33,7 @@ def choose_sides(
     """A side for each of the `labels`, whose `sizes` are in pixels of a `plot` with these traces.
 
     Earlier names choose first, and then those that found no room. One that still would cover
-    another name wherever it stood gets None.
+    another name or leave the plot wherever it stood gets None.
     """
     spots, marks = to_pixels(_points(labels)), [np.empty((0, 2))]
     for trace in traces:
@@ -49,10 +49,10 @@ def choose_sides(
         for centre in centres:
             covered = (np.abs(spots - centre) < half + _POINT).all(axis=1).sum()
             crosses = (np.abs(lines - centre) < half + 1).all(axis=1).any()
-            costs.append(
-                3 * covered + crosses + (np.abs(centre - middle) + half - middle).clip(0).sum() / 2
-            )
-        choices.append([([*SIDES][at], centres[at]) for at in np.argsort(costs, kind="stable")])
+            outside = (np.abs(centre - middle) + half - middle).clip(0).sum()
+            costs.append(3 * covered + crosses + outside / 2 if outside < half[1] else np.inf)
+        usable = (at for at in np.argsort(costs, kind="stable") if np.isfinite(costs[at]))
+        choices.append([([*SIDES][at], centres[at]) for at in usable])
 
     order, attempts = list(range(len(spots))), []
     for _ in range(_ATTEMPTS):

@@ -54,6 +54,7 @@ _TEMPLATE = go.layout.Template(
     layout={
         "xaxis": _AXIS,
         "yaxis": _AXIS,
+        "legend": {"font": {"size": FONT_SIZE - 1}},
         "dragmode": False,  # Or a swipe on a plot would not scroll the page.
         "colorway": PALETTE,
         "colorscale": {"sequential": SEQUENTIAL},

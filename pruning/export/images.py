@@ -36,7 +36,9 @@ def stills(kinds: Iterable[str], chart: Chart, view: View) -> dict[str, bytes]:
         figure = _sheet(chart, view).figure
         for kind, file in files.items():
             metadata = {"Title": title} | properties[kind]
-            figure.savefig(file, format=kind, dpi=view.preset.dpi, metadata=metadata)
+            # Packing a PNG as tightly as usual takes as long as drawing it.
+            packing: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+            figure.savefig(file, format=kind, dpi=view.preset.dpi, metadata=metadata, **packing)
     return {kind: file.getvalue() for kind, file in files.items()}
 
 

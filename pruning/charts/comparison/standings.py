@@ -9,8 +9,8 @@ from pruning.charts import theme
 from pruning.charts.axes import row_axis, score_axis
 from pruning.charts.chart import Chart, with_columns
 from pruning.charts.comparison import contenders
-from pruning.charts.grid import Panel
-from pruning.charts.marks import Trace, bars, dots, line, strokes, words
+from pruning.charts.grid import HALF, Panel
+from pruning.charts.marks import Trace, bars, dots, line, merged, strokes, words
 from pruning.charts.run.axes import CEILING_NAME
 from pruning.comparison.axes import Axis
 from pruning.comparison.comparison import Comparison, Contender, Judgement, means
@@ -54,7 +54,7 @@ def gap_chart(comparison: Comparison, reference: str, axis: Axis | None = None) 
     height = 40 * max(2, len(entries))
     panels = [
         Panel("scores", _scores(entries), scores, names, heading, 280, height),
-        Panel("gaps", traces, gaps, names, "Gap and 95% interval", 350, height),
+        Panel("gaps", merged(traces), gaps, names, "Gap and 95% interval", 350, height),
     ]
     title = f"Test {metric.label}, and the gap from {called}"
     return contenders.chart(comparison, "gaps", title, panels, comparison.standings(reference))
@@ -103,7 +103,7 @@ def mix_chart(comparison: Comparison) -> Chart:
     title = "Trees kept, by depth" if of_trees else "Models kept, by family"
     table = with_columns({"name": names}, dict(zip(groups, shares.T, strict=True)), "family")
     chart = contenders.chart(comparison, "mix", title, [panel], table)
-    return replace(chart, layout={"barmode": "stack"})
+    return replace(chart, layout={"barmode": "stack"}, width=HALF)
 
 
 def _scores(entries: Sequence[Contender]) -> list[Trace]:

@@ -9,8 +9,8 @@ from pruning.charts import theme
 from pruning.charts.axes import count_axis, hidden_axis, row_axis, score_axis
 from pruning.charts.chart import Chart
 from pruning.charts.comparison import contenders
-from pruning.charts.grid import Panel
-from pruning.charts.marks import Trace, bars, line, words
+from pruning.charts.grid import HALF, Panel
+from pruning.charts.marks import Trace, bars, line, merged, words
 from pruning.charts.run.axes import CEILING_NAME
 from pruning.comparison.comparison import Comparison, means
 from pruning.comparison.savings import Savings
@@ -40,8 +40,9 @@ def pareto_chart(comparison: Comparison) -> Chart:
         traces.append(look.line(place["size"], place["test"], mode="markers", hover=hover, **shown))
     across = count_axis(most, "Models kept (log scale)", padding=0.08)
     up = score_axis(metric, table["test"], f"Test {metric.label}", padding=0.14)
-    panel = Panel("pareto", traces, across, up, height=260)
-    return contenders.chart(comparison, "pareto", f"Size against {metric.label}", [panel], table)
+    panel = Panel("pareto", traces, across, up, height=max(260, 16 * len(entries)))
+    chart = contenders.chart(comparison, "pareto", f"Size against {metric.label}", [panel], table)
+    return replace(chart, width=HALF)
 
 
 def curves_chart(comparison: Comparison, cost: str = "size") -> Chart | None:
@@ -84,7 +85,7 @@ def curves_chart(comparison: Comparison, cost: str = "size") -> Chart | None:
             ]
             traces += [line(ends, [y, y], contenders.CEILING, name=CEILING_NAME) for y in best]
         heading = f"<b>{rows.title()}</b> ({remark})"
-        panels.append(Panel(rows, traces, across, up, heading, 290, 280))
+        panels.append(Panel(rows, merged(traces), across, up, heading, 290, 280))
     name, what = ("curves", "size") if cost == "size" else ("times", "prediction time")
     chart = contenders.chart(comparison, name, f"{metric.title} against {what}", panels, table)
     return replace(chart, caption=f"{chart.caption}. {READING_THE_CURVES.removesuffix('.')}")

@@ -16,7 +16,8 @@ from pruning.export.drawing.ticks import LINE_HEIGHT, Ticks
 from pruning.export.drawing.traces import beside
 
 # In lines of text.
-_NUDGES = sorted(np.arange(-3, 3.1, 0.125), key=abs)
+_NUDGES = np.array(sorted(np.arange(-3, 3.1, 0.125), key=abs))
+_UP = np.array([0, 1, 0, 1])
 
 
 class Fitter(Artist):
@@ -91,18 +92,14 @@ class Fitter(Artist):
                 self._ax.bbox.x0 if note.role != "margin" and self._ax.yaxis.get_visible() else left
             )
             across = max(0, start - box[0]) or min(0, right - box[2])
-            moves = [
-                np.array([0 if note.role == "margin" else across, up * line] * 2) for up in _NUDGES
-            ]
-            floor = self._ax.bbox.y0 - line / 2
-            moves = [
-                m for m in moves if not m[1] or floor <= box[1] + m[1] < page.y1 - box[3] + box[1]
-            ]
-            free = next((move for move in moves if not _touches(box + move, taken)), None)
-            self.is_crowded |= free is None
-            move = moves[0] if free is None else free
-            self._places[note] = note.xyann = tuple(note.home + move[:2] * to_points)
-            taken = np.vstack([taken, box + move])
+            box += np.array([0 if note.role == "margin" else across, 0] * 2)
+            lowest, highest = self._ax.bbox.y0 - line / 2 - box[1], page.y1 - box[3]
+            rises = (up for up in line * _NUDGES if not up or lowest <= up < highest)
+            rise = next((up for up in rises if not _touches(box + up * _UP, taken)), None)
+            self.is_crowded |= rise is None
+            move = np.array([0 if note.role == "margin" else across, rise or 0])
+            self._places[note] = note.xyann = tuple(note.home + move * to_points)
+            taken = np.vstack([taken, box + move[1] * _UP])
 
     def _notes(self, *roles: str) -> list[Note]:
         notes = [each for each in self._ax.texts if isinstance(each, Note)]
