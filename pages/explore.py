@@ -5,10 +5,13 @@ from pathlib import Path
 import streamlit as st
 
 from pruning.ui.explore import explorer, inspector
+from pruning.ui.shell.state import Visit, in_session
 from pruning.ui.shell.waiting import NotReady
-from pruning.ui.widgets import members, optimum, sidebar
+from pruning.ui.widgets import diversity, members, optimum, sidebar
 
-if st.session_state.setdefault("is new", not st.query_params):
+if (visit := in_session(Visit)).is_new is None:
+    visit.is_new = not st.query_params
+if visit.is_new:
     offer = "New to ensembles? Start in the playground, and make three poor models into a good one."
     st.container(key="welcome").page_link(
         Path(__file__).with_name("learn.py"), label=offer, icon=":material/school:"
@@ -26,4 +29,5 @@ if not display.hides_test(result):
                 optimum.show(result, best)
         except NotReady:
             is_free = False
+    diversity.show(result, display.position)
     members.show(result, may_wait=is_free)

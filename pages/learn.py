@@ -5,6 +5,7 @@ import streamlit as st
 from pruning.lessons.course import LESSONS, OPEN_LESSON
 from pruning.ui.learn import challenge, lesson
 from pruning.ui.shell import url
+from pruning.ui.shell.state import Visit, in_session
 from pruning.ui.widgets import controls, links, sidebar
 
 if url.peek(OPEN_LESSON.name) == challenge.NAME:
@@ -26,5 +27,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
         width="stretch",
     )
     menu = st.container(width=90)
-st.session_state["is new"] = False
+in_session(Visit).is_new = False
 lesson.show(name, menu)

@@ -71,3 +71,9 @@ def _told(app, component, key=""):
     protos = (each.proto for each in app.get("bidi_component"))
     named = (each for each in protos if each.component_name == component and key in each.id)
     return next((json.loads(each.json) for each in named), None)
+
+
+def session_of(app, kind):
+    """The visitor's object of the class with this name: see `state.in_session`."""
+    [found] = [each for each in app.session_state.values() if type(each).__name__ == kind]
+    return found

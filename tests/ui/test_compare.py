@@ -5,7 +5,7 @@ from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.methods.registry import PAPER_VARIANTS
 from pruning.paths import APP_ROOT
-from tests.ui.driving import open_app, settle
+from tests.ui.driving import open_app, session_of, settle
 
 SMALL = {"dataset": "iris", "models": 10, "seeds": 2}
 COMPARE = SMALL | {"methods": "FSFSD,BEST"}
@@ -105,6 +105,12 @@ def test_another_methods_parameter_switches_the_method():
     assert not app.warning
 
 
+def test_a_reference_does_not_follow_to_another_parameter():
+    app = open_app("sweep", **SMALL, size_values="1,2", reference_value="2", models_values="2,10")
+    app = settle(app.selectbox("widget-sweep").set_value("models").run())
+    assert app.selectbox("widget-reference_value").value == "10"
+
+
 def test_bad_typed_values_change_nothing():
     app = open_app("sweep", **SMALL | {"size_values": "1,3"})
     settle(app.text_input("widget-size_values").set_value("1, many").run())
@@ -120,7 +126,7 @@ def test_an_old_address_sent_by_a_timer_is_no_link():
     old = dict(app.query_params)
     settle(app.number_input("widget-seeds").set_value(1).run())
     app.query_params.update(old)
-    app.session_state["url"].is_rerun = True  # As `url.rerun` leaves it.
+    session_of(app, "_State").is_rerun = True  # As `url.rerun` leaves it.
     assert settle(app.run()).query_params["seeds"] == "1"
     app.query_params.update(old)
     assert settle(app.run()).number_input("widget-seeds").value == 2  # This is Back.

@@ -19,7 +19,7 @@ from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from tests.prediction_files import arrays, file_a_model, save, wide
 from tests.tables import AWKWARD, MODEL_NAMES, as_csv, fruit, predictions
-from tests.ui.driving import explored, follow, open_app, settle
+from tests.ui.driving import explored, follow, open_app, session_of, settle
 
 FRUIT = as_csv(fruit())
 SMALL = {"dataset": "iris", "models": 12}
@@ -109,7 +109,7 @@ def test_an_upload_works_on_every_page_and_goes_with_its_visitor(content, monkey
         assert app.error.values + app.warning.values == []
     app.switch_page(APP_ROOT / "pages" / "learn.py").query_params["lesson"] = "challenge"
     assert "models for fruit.csv" in words(settle(app.run()))
-    data = weakref.ref(app.session_state["upload as read"].data)
+    data = weakref.ref(session_of(app, "_Files").reading.data)
     del app
     st.cache_resource.clear()  # A server releases a session's resources when its tab closes.
     open_app(**SMALL)  # The test harness holds on to its latest session.
@@ -130,7 +130,7 @@ def test_an_upload_reaches_no_disk_and_no_shared_cache(monkeypatch):
             owner, name, lambda key, *rest, f=real: keys.append(key) or f(key, *rest)
         )
     app = follow(go(uploaded(), "explore"), method="ALL")
-    runner, settings = app.session_state["upload as read"].runner, app.session_state["settings"]
+    runner, settings = session_of(app, "_Files").reading.runner, session_of(app, "_Shown").settings
     assert runner.is_trained(settings, "T")
     source = runner.source(settings)
     assert not (source.keys(TrainingNeed("S")) | source.keys(TrainingNeed("T"))) & set(keys)

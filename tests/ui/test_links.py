@@ -50,7 +50,8 @@ def test_every_documented_name_is_known():
     )
     first_cells = " ".join(re.findall(r"^\| (`.*?) \|", pages, re.MULTILINE))
     names = re.findall(r"`([a-z_]+)`", first_cells) + re.findall(r"`(\w+)`: ", teaching)
-    names += re.findall(r"[?&](\w+)=", pages + teaching)
+    queries = "".join(re.findall(r"\?\S+", pages + teaching))  # A site's links have none.
+    names += re.findall(r"[?&](\w+)=", queries)
     assert len(set(names)) > 40
     assert not link_names.complaints(names)
 

@@ -8,7 +8,7 @@ from pruning.study.store import as_store
 from pruning.ui.study import running
 from pruning.ui.study.views import VIEWS
 from tests.study.studies import SMALL, planned
-from tests.ui.driving import open_app, settle
+from tests.ui.driving import open_app, session_of, settle
 
 
 def views(app):
@@ -66,7 +66,7 @@ def test_a_link_with_an_unknown_method_falls_back_and_says_so():
 
 def test_a_link_names_no_file_and_starts_no_study():
     assert "not valid" in open_app("study", study="quick.toml").warning[0].value.replace("\\", "")
-    assert "study run" not in open_app("study", study="run").session_state
+    assert session_of(open_app("study", study="run"), "_Own").run is None
 
 
 @pytest.mark.parametrize("datasets", ['"iris", "glass"', '"iris"'])
@@ -151,7 +151,7 @@ def test_a_loaded_store_that_is_unfinished_is_continued_and_a_stopped_one_stays_
         press(app, "Continue this study").dataframe[0].value["Repeats"].tolist() == ["2 of 2"] * 2
     )
 
-    (run,) = app.session_state["study run"].values()
+    run = session_of(app, "_Own").run
     run.study.cells.popitem()
     run.shown, run.attempt = run.study.snapshot(), None
     for page in ("data", "study"):

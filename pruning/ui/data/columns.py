@@ -1,7 +1,7 @@
 """The table of a dataset's columns, in which the kinds of an upload's can be changed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from pruning.data.dataset import Dataset
 from pruning.data.predictions import COLUMN_ROLES, FILE_ROLES, LEFT_OUT, Line
 from pruning.data.reading import KINDS, Table, guess_kinds
 from pruning.data.wording import counted
+from pruning.ui.shell.state import has_changed, in_session, widget_value
 from pruning.ui.shell.uploads import choices
 from pruning.ui.shell.uploads.upload import Reading
 from pruning.ui.widgets import tables
@@ -52,7 +53,7 @@ def edit(reading: Reading) -> None:
     key = f"columns-{_edition(rows)}"
 
     def on_edit() -> None:
-        edits = st.session_state[f"rows-{key}"]["edited_rows"]
+        edits = widget_value(f"rows-{key}")["edited_rows"]
         kinds = {rows[int(row)].column: cells["kind"] for row, cells in edits.items()}
         kinds = {name: kind for name, kind in {**chosen.kinds, **kinds}.items() if kind != _OPEN}
         choices.write(replace(chosen, kinds=kinds))
@@ -95,18 +96,22 @@ def _undecided(reading: Reading) -> Iterator[Line]:
         yield from (Line(file, name, "", f"{', '.join(first[name])}, …") for name in first)
 
 
+@dataclass
+class _Edition:
+    number: int = 0
+
+
 def _edition(rows: list[_Row]) -> int:
     """A number that changes when the editor's remembered edits would hide what the rows say.
 
     A new editor forgets where it was scrolled to, so the old one is kept as long as it can be.
     """
-    names = [row.column for row in rows]
-    edition, old_names = st.session_state.get("columns edition", (0, names))
-    edits = st.session_state.get(f"rows-columns-{edition}", {}).get("edited_rows", {})
-    if names != old_names or any(rows[int(n)].kind != cells["kind"] for n, cells in edits.items()):
-        edition += 1
-    st.session_state["columns edition"] = edition, names
-    return edition
+    edition = in_session(_Edition)
+    edits = widget_value(f"rows-columns-{edition.number}", {}).get("edited_rows", {})
+    is_other = has_changed("columns", [row.column for row in rows])
+    if is_other or any(rows[int(n)].kind != cells["kind"] for n, cells in edits.items()):
+        edition.number += 1
+    return edition.number
 
 
 def _show(

@@ -1,7 +1,6 @@
 """Running EPRL's agent on a page: its controls, Stop, and going on from where it was."""
 
-import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -21,6 +20,7 @@ from pruning.search.parameters import (
 )
 from pruning.ui.shell import runs, url
 from pruning.ui.shell.jobs import SEARCHING
+from pruning.ui.shell.state import remembered
 from pruning.ui.shell.waiting import wait_for
 from pruning.ui.widgets import controls, figures
 
@@ -29,14 +29,12 @@ _IN_FRONT = (ALPHA, TRACE_DECAY, EPSILON, PERIODS)
 _STOP = Number("stop_episode", "Stop", "", None, 1, 10**8, 1)
 
 
-@dataclass
+@dataclass(eq=False)
 class _KeptRun:
     """A visitor's trial, which outlives changes of the periods."""
 
-    key: object
     trial: ControlledRun
     stopped: Report | None = None
-    identity: uuid.UUID = field(default_factory=uuid.uuid4)
 
 
 def pick(settings: Settings) -> tuple[Settings, int | None]:
@@ -47,7 +45,7 @@ def pick(settings: Settings) -> tuple[Settings, int | None]:
     settings = settings.with_method(EPRL, **{p.name: value for p, value in values.items()})
 
     # A stop belongs to the run that was stopped.
-    url.tie(_STOP.name, settings, "stop of")
+    url.forget_on_change(_STOP.name, settings=settings)
     stop = url.read(_STOP.name, _STOP.parse, None, optional=True)
 
     if stop is None:
@@ -76,12 +74,13 @@ def play(settings: Settings, stop: int | None, baselines: dict[str, Result]) -> 
     """The runs on the baselines' library. Until they end, shows them live and raises `NotReady`."""
     options = dict(settings.options)
     periods = options.pop(PERIODS.name)
-    key, kept = (runs.runner().key(settings), options), st.session_state.get("trial")
-    if kept is None or kept.key != key:
-        predictions = next(iter(baselines.values())).library.evaluation
-        own = options.copy()
+
+    def start() -> _KeptRun:
+        predictions, own = next(iter(baselines.values())).library.evaluation, options.copy()
         seed = settings.seed if (given := own.pop(SEARCH_SEED.name)) is None else given
-        kept = st.session_state["trial"] = _KeptRun(key, ControlledRun(predictions, seed, **own))
+        return _KeptRun(ControlledRun(predictions, seed, **own))
+
+    kept = remembered("agent", (runs.runner().key(settings), options), start)
     if kept.stopped and kept.stopped.episodes == stop and kept.stopped.periods == periods:
         return kept.stopped
 
@@ -95,7 +94,7 @@ def play(settings: Settings, stop: int | None, baselines: dict[str, Result]) -> 
         url.write(_STOP.name, report.episodes if report else 1)
 
     return wait_for(
-        (kept.identity, periods, stop),
+        (kept, periods, stop),
         lambda progress: kept.trial.play(periods, stop, progress),
         SEARCHING,
         meanwhile=draw_live,

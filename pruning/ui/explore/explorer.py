@@ -62,7 +62,7 @@ def show(setup: Settings) -> tuple[Result, Display]:
         with waiting, suppress(NotReady):
             pins = _pinned(display, setup)
             key = tuple(runs.key_of(pin.settings) for pin in pins)
-            message["pinned"] = runs.kept((key, "pinned"), partial(searches.pinned, pins))
+            message["pinned"] = runs.cached((key, "pinned"), partial(searches.pinned, pins))
         with unseen:
             is_free = pins is not None and link.is_drawn(
                 _KEY
@@ -132,7 +132,7 @@ def _at_once(result: Result) -> dict[str, str]:
             sentences = story(result, [result.selection.chosen], contest=example.contest)
         return searches.pack_searches([searches.described(result, sentences)])
 
-    return {"answer": runs.kept((runs.key_of(result.settings), "at once"), pack)}
+    return {"answer": runs.cached((runs.key_of(result.settings), "at once"), pack)}
 
 
 @cache

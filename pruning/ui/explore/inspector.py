@@ -38,7 +38,7 @@ def show(result: Result, step: int | None) -> bool:
     with box.container():
         if contest:
             key = result, move.step, "candidates"
-            figures.show(runs.kept(key, partial(candidates_chart, contest)), "candidates")
+            figures.show(runs.cached(key, partial(candidates_chart, contest)), "candidates")
     with box.container():
         if not move.is_start:
             _show_details(move, contest)

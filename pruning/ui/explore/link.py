@@ -19,22 +19,23 @@ from pruning.methods.registry import find_method
 from pruning.search.measures.costs import COSTS
 from pruning.search.parameters import SIZE
 from pruning.ui.shell import runs, url
+from pruning.ui.shell.state import has_changed, widget_value
 from pruning.ui.shell.uploads.upload import is_file_name
 
 
 def follow_setup(setup: Settings) -> str:
     """A name for the sidebar's settings. Steps and picks mean nothing on other models."""
     name = repr((runs.runner().key(setup), setup.as_query()))
-    url.tie("step", name, "explored")
+    url.forget_on_change("step", setup=name)
     for each in (PICKED, EXAMPLE, TEST_SET):
-        url.tie(each.name, runs.runner().key(setup), f"library of {each.name}")
+        url.forget_on_change(each.name, library=runs.runner().key(setup))
     return name
 
 
 def method(setup: Settings) -> Method:
     name = url.read("method", lambda text: find_method(text).name, setup.method)
     # Another page may have changed the method, and left the step of the old one behind.
-    url.tie("step", name, "explored method")
+    url.forget_on_change("step", method=name)
     return find_method(name)
 
 
@@ -90,11 +91,9 @@ def _pins(setup: Settings) -> str:
         return ",".join(dict.fromkeys(map(write_pin, runs_pinned)))
 
     # A run on a file cannot be made again once the file is gone, or is read in another way.
-    here = runs.runner()
-    if st.session_state.get("pinned with", here) is not here and not url.came_by_link("pins"):
+    if has_changed("pinned with", runs.runner().key(Settings())) and not url.came_by_link("pins"):
         lasting = [pin for pin in listed(url.peek("pins")) if not _is_of_a_file(pin, setup)]
         url.complete("pins", ",".join(lasting))
-    st.session_state["pinned with"] = here
     url.complete("pins", pins := url.read("pins", in_full, "", optional=True))
     return pins
 
@@ -113,15 +112,15 @@ def take_request(key: str) -> None:
         url.forget(name)
     for name, text in view.items():
         url.write(name, text)
-    st.session_state["explored method"] = view.get("method")
+    has_changed(("step", "method"), view.get("method"))  # This step was chosen with its method.
 
 
 def request(key: str) -> dict[str, Any]:
     """The explorer's latest view, its ticket, and which ready searches it `holds`."""
-    return st.session_state.get(key, {}).get("request") or {}
+    return widget_value(key, {}).get("request") or {}
 
 
 def is_drawn(key: str) -> bool:
     """Whether the explorer is on screen. Whatever is sent before that would delay it."""
     has_browser = bool(st.context.url)
-    return not has_browser or bool(st.session_state.get(key, {}).get("drawn"))
+    return not has_browser or bool(widget_value(key, {}).get("drawn"))

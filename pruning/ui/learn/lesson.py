@@ -21,6 +21,7 @@ from pruning.progress import Progress
 from pruning.ui.shell import url
 from pruning.ui.shell.jobs import SEARCHING, TRAINING
 from pruning.ui.shell.link_names import OF_A_LESSON
+from pruning.ui.shell.state import widget_value
 from pruning.ui.shell.waiting import NotReady, wait_for
 from pruning.ui.widgets import export_menu, figures, links
 
@@ -97,7 +98,7 @@ def _lesson_page(lesson: Lesson, values: dict[str, Any], menu: DeltaGenerator) -
 
 
 def _sent(what: str) -> dict[str, Any]:
-    return st.session_state.get(_KEY, {}).get(what) or {}
+    return widget_value(_KEY, {}).get(what) or {}
 
 
 def _take_request() -> None:

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import Any
 
 from pruning.progress import Progress
@@ -73,8 +73,13 @@ class Lane:
         threading.Thread(target=self._run, args=[job], name="pruning-job", daemon=True).start()
 
     def _run(self, job: Job) -> None:
+        with self._lock:
+            earlier = [
+                each.future for each in self._jobs[: self._jobs.index(job)] if each.key == job.key
+            ]
         try:
             job.progress.begin("Getting ready")
+            wait(earlier)  # Work that was stopped goes on only from where it has come to rest.
             job.future.set_result(job.work(job.progress))
         except Exception as error:
             job.future.set_exception(error)

@@ -48,8 +48,8 @@ def shared(key: Hashable, work: Callable[[Progress], Value]) -> Value:
     return wait_for(key, work, SEARCHING, cache=runner().cache)
 
 
-def kept(key: Hashable, make: Callable[[], Value]) -> Value:
-    """As `shared`, for what is too quick to need a progress bar."""
+def cached(key: Hashable, make: Callable[[], Value]) -> Value:
+    """Make a value once for all the visitors who have this data, with no progress bar."""
     return runner().cache.get(key, make, Progress())
 
 

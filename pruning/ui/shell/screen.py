@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from pruning.charts.browser.scripts import joined
+from pruning.ui.shell.state import widget_value
 
 _KEY = "screen"
 
@@ -16,4 +17,4 @@ def measure() -> None:
 
 
 def is_narrow() -> bool:
-    return bool(st.session_state.get(_KEY, {}).get("is_narrow"))
+    return bool(widget_value(_KEY, {}).get("is_narrow"))

@@ -15,6 +15,7 @@ from pruning.charts.browser.scripts import joined
 from pruning.errors import InputError
 from pruning.parameters import as_text
 from pruning.ui.shell import link_names
+from pruning.ui.shell.state import has_changed, in_session
 
 
 @dataclass
@@ -26,48 +27,45 @@ class _State:
     runs: int = 0
     page: str = ""
     defaults: dict[str, str] = field(default_factory=dict)
-    optional: set[str] = field(default_factory=set)
     edited: bool = False
     is_rerun: bool = False
     # These two last until the next link or edit, as a page that waits is run many times.
     linked: set[str] = field(default_factory=set)
     problems: list[str] = field(default_factory=list)
-    # These four are of the current run.
+    # These five are of the current run.
     follows_edit: bool = False
     query: dict[str, str] = field(default_factory=dict)
     asked: set[str] = field(default_factory=set)
+    optional: set[str] = field(default_factory=set)
     shown: dict[str, str] = field(default_factory=dict)
-
-
-def _state() -> _State:
-    return st.session_state.setdefault("url", _State())
 
 
 def begin(page: str) -> None:
     """Take in a link. After an edit the browser's URL may lag behind, so it is not believed.
 
-    On another `page` it is, for a link there may be clicked while an edit is on its way.
+    On another `page` it is, for a link there may be clicked while an edit is on its way. A link
+    changes only what it names, and every other choice lasts.
     """
-    state, query = _state(), st.query_params.to_dict()
+    state, query = in_session(_State), st.query_params.to_dict()
     may_lag = (state.edited or state.is_rerun) and page == state.page
     if is_link := has_moved() and not may_lag:
         state.uncompleted, state.edited = query, False
+    # But a page's own address leaves some settings out at their default, to which Back returns.
+    for name in state.optional if is_link and query and page == state.page else ():
+        state.texts.pop(name, None)
     state.page, state.follows_edit = page, state.edited
     state.query, state.is_rerun = query if is_link else state.published, False
     if is_link or state.edited:
         state.linked, state.problems = set(query if is_link else ()), []
-        # An address leaves these out at their default, so after Back they must return to it.
-        for name in state.optional if state.linked else ():
-            state.texts.pop(name, None)
         state.texts.update({name: query[name] for name in state.linked})
     else:
         state.linked -= state.asked
-    state.asked, state.shown = set(), {}
+    state.asked, state.optional, state.shown = set(), set(), {}
 
 
 def read(name: str, parse: Callable[[str], Any], default: Any, *, optional: bool = False) -> Any:
     """A setting's value. If it is `optional`, the URL leaves it out while it has its default."""
-    state, value = _state(), default
+    state, value = in_session(_State), default
     state.asked.add(name)
     if optional:
         state.optional.add(name)
@@ -90,63 +88,60 @@ def read(name: str, parse: Callable[[str], Any], default: Any, *, optional: bool
 
 def rerun() -> NoReturn:
     """Run the page again. A fragment's timer may have sent an old address, which is no link."""
-    _state().is_rerun = True
+    in_session(_State).is_rerun = True
     st.rerun()
 
 
 def peek(name: str) -> str:
     """The unchecked text of a setting that cannot be read yet."""
-    return _state().texts.get(name, "")
+    return in_session(_State).texts.get(name, "")
 
 
 def write(name: str, value: Any) -> None:
     """Change a setting. Call it from a widget's callback, or before the setting is read."""
-    state = _state()
+    state = in_session(_State)
     state.texts[name], state.edited = as_text(value), True
 
 
 def complete(name: str, text: str) -> None:
     """Say a setting in other words. This is no edit, so it adds no step of history."""
-    _state().texts[name] = text
+    in_session(_State).texts[name] = text
 
 
 def has_moved() -> bool:
     """Whether the browser's address is a new one, as after Back. A widget's callback may ask."""
-    state = _state()
+    state = in_session(_State)
     return st.query_params.to_dict() not in (state.published, state.uncompleted)
 
 
 def forget(name: str) -> None:
     """Return a setting to its default."""
-    state = _state()
+    state = in_session(_State)
     state.texts.pop(name, None)
     state.edited = True
 
 
-def tie(name: str, owner: object, slot: str) -> None:
-    """Forget a setting when its `owner` changes, unless a link has just brought it.
-
-    The session remembers the owner under `slot`.
-    """
-    if st.session_state.get(slot, owner) != owner and not came_by_link(name):
+def forget_on_change(name: str, **owners: object) -> None:
+    """Forget a setting when something that it belongs to changes, unless a link just brought it."""
+    changes = [has_changed((name, kind), owner) for kind, owner in owners.items()]
+    if any(changes) and not came_by_link(name):
         forget(name)
-    st.session_state[slot] = owner
 
 
 def keep() -> None:
     """Leave the whole link in the URL, though this run will not read all of it."""
-    state = _state()
+    state = in_session(_State)
     if not state.edited:
         state.shown = state.query | state.shown
 
 
 def came_by_link(name: str) -> bool:
-    return name in _state().linked
+    return name in in_session(_State).linked
 
 
 def publish() -> list[str]:
     """Update the URL, and say what was wrong with it. Only an edit adds a step of history."""
-    state = _state()
+    state = in_session(_State)
     if state.follows_edit or not st.context.url:  # With no browser there is no history.
         st.query_params.from_dict(state.shown)
         state.uncompleted = dict(state.shown)

@@ -5,7 +5,7 @@ import time
 import uuid
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 from cachetools import LRUCache
@@ -14,6 +14,7 @@ from pruning.library.cache import Cache, bytes_of
 from pruning.progress import Progress
 from pruning.ui.shell import url
 from pruning.ui.shell.jobs import TRAINING, Job, Lane
+from pruning.ui.shell.state import in_session
 from pruning.ui.shell.text import literal
 
 Value = TypeVar("Value")
@@ -43,7 +44,7 @@ def _size(value: Any) -> float:
 class _Visitor:
     identity: uuid.UUID = field(default_factory=uuid.uuid4)
     job: Job | None = None
-    cancelled: Job | None = None
+    stopped: Job | None = None
     finished: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(_KEPT_BYTES, _size))
 
     def turn_to(self, job: Job | None) -> None:
@@ -55,9 +56,9 @@ class _Visitor:
         """The job that is still at work on `key` or was cancelled; None once it has finished."""
         if key in self.finished:
             return None
-        if self.cancelled and self.cancelled.key == key:
-            return self.cancelled
-        job, self.cancelled = self.job, None
+        if self.stopped and self.stopped.key == key:
+            return self.stopped
+        job, self.stopped = self.job, None
         if not (job and job.key == key and job.watch(self.identity)):
             job = lane.join(key, work, self.identity)
             self.turn_to(job)
@@ -74,7 +75,7 @@ class _Visitor:
     def receive(self, key: Hashable, value: Any) -> None:
         """What another visitor has had made already."""
         self.turn_to(None)
-        self.finished[key], self.cancelled = value, None
+        self.finished[key], self.stopped = value, None
 
 
 def wait_for(
@@ -100,14 +101,12 @@ def wait_for(
     visitor = _visitor()
     if cache and key not in visitor.finished and (made := cache.peek(key)) is not None:
         visitor.receive(key, made)
-    job = visitor.attend(key, share, lane)
-    if job is None:
-        return visitor.finished[key]
-    if job is visitor.cancelled:
-        _show_cancelled("Cancelled. Change a setting, or start again.", "Start again")
-    else:
-        _show_progress(job, lane, meanwhile=meanwhile, on_stop=on_stop)
-    raise NotReady
+    value, is_final = follow(
+        key, share, lane, meanwhile=meanwhile, on_stop=on_stop, shows_parts=False
+    )
+    if not is_final:
+        raise NotReady
+    return cast(Value, value)
 
 
 def follow(
@@ -115,7 +114,9 @@ def follow(
     work: Callable[[Progress], Value],
     lane: Lane = TRAINING,
     *,
+    meanwhile: Callable[[], None] | None = None,
     on_stop: Callable[[], None] | None = None,
+    shows_parts: bool = True,
 ) -> tuple[Value | None, bool]:
     """Like `wait_for`, but the page goes on. Returns a value, and whether it is the final one.
 
@@ -132,13 +133,24 @@ def follow(
         nonlocal since
         since = since or time.monotonic()  # From when the page was drawn, however long that took.
         rested = not shown or time.monotonic() - since > _REDRAW_SECONDS
-        return rested and job.progress.partial is not shown
+        return shows_parts and rested and job.progress.partial is not shown
 
-    if job is visitor.cancelled:
-        _show_cancelled("Cancelled. What had finished is kept.", "Continue")
+    if job is not visitor.stopped:
+        _show_progress(job, lane, has_news, on_stop)
+        if meanwhile:
+            st.fragment(meanwhile, run_every=_paced(_LIVE_SECONDS))()
+    elif shows_parts:
+        _show_stopped("Cancelled. What had finished is kept.", "Continue", key)
     else:
-        _show_progress(job, lane, has_news=has_news, on_stop=on_stop)
+        _show_stopped("Cancelled. Change a setting, or start again.", "Start again", key)
     return shown, False
+
+
+def resume(key: Hashable) -> None:
+    """Let work that was stopped, or that has ended, go on at the page's next run."""
+    visitor = _visitor()
+    visitor.stopped = None
+    visitor.finished.pop(key, None)
 
 
 def forget_finished() -> None:
@@ -147,7 +159,7 @@ def forget_finished() -> None:
 
 
 def _visitor() -> _Visitor:
-    visitor = st.session_state.setdefault("visitor", _Visitor())
+    visitor = in_session(_Visitor)
     _while_connected(visitor)
     return visitor
 
@@ -170,12 +182,7 @@ def _paced(seconds: float) -> float:
 
 
 def _show_progress(
-    job: Job,
-    lane: Lane,
-    *,
-    has_news: Callable[[], bool] = lambda: False,
-    meanwhile: Callable[[], None] | None = None,
-    on_stop: Callable[[], None] | None = None,
+    job: Job, lane: Lane, has_news: Callable[[], bool], on_stop: Callable[[], None] | None
 ) -> None:
     visitor, is_drawn = _visitor(), False
 
@@ -184,7 +191,7 @@ def _show_progress(
         if on_stop:
             on_stop()
         else:
-            visitor.cancelled = job
+            visitor.stopped = job
 
     @st.fragment(run_every=_paced(_TICK_SECONDS))
     def bar() -> None:
@@ -201,15 +208,16 @@ def _show_progress(
             bar()
         label = "Stop" if on_stop else "Cancel"
         st.button(label, on_click=stop, help="Stop this work; what is finished is kept.")
-    if meanwhile:
-        st.fragment(meanwhile, run_every=_paced(_LIVE_SECONDS))()
     is_drawn = True
 
 
-def _show_cancelled(words: str, action: str) -> None:
-    def resume() -> None:
-        _visitor().cancelled = None
-
+def _show_stopped(words: str, action: str, key: Hashable) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center", key="cancelled"):
         st.markdown(words, width="stretch")
-        st.button(action, on_click=resume, type="primary", help="Run these settings after all.")
+        st.button(
+            action,
+            on_click=resume,
+            args=[key],
+            type="primary",
+            help="Run these settings after all.",
+        )

@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -25,8 +25,8 @@ from pruning.study.settings_file import PRESET_FOLDER, parse_plan
 from pruning.study.study import Study
 from pruning.ui.shell import url, waiting
 from pruning.ui.shell.jobs import REPEATING
+from pruning.ui.shell.state import Visit, in_session
 from pruning.ui.shell.text import literal
-from pruning.ui.widgets.comparing import HANDED_STUDY
 
 MOST_RUNS, MOST_METHODS, MOST_ROWS, MOST_FEATURES, MOST_MINUTES = 4000, 150, 5000, 100, 10
 LIMITS = (
@@ -40,12 +40,11 @@ _TOKEN, _HANDED_NAME = "study_run", "across datasets"
 
 @dataclass(eq=False)
 class _Run:
-    """It outlives its jobs. `attempt` names the job that is wanted now, if any is."""
+    """It outlives its jobs and its visitor's session, and so does a pause."""
 
     study: Study
     settings: str
-    attempt: uuid.UUID | None = field(default_factory=uuid.uuid4)
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    is_paused: bool = False
 
     def __post_init__(self) -> None:
         self.shown = self.study.snapshot()
@@ -55,16 +54,22 @@ class _Run:
             self.shown = self.study.snapshot()
             progress.publish(self.shown)
 
-        with self.lock:  # A cancelled job may still be ending.
-            workers = partial(in_this_thread, most_seconds=60 * MOST_MINUTES)
-            run_study(self.study, progress, workers, listener=publish)
+        workers = partial(in_this_thread, most_seconds=60 * MOST_MINUTES)
+        run_study(self.study, progress, workers, listener=publish)
         return True
 
     def pause(self) -> None:
-        self.attempt = None
+        self.is_paused = True
 
     def resume(self) -> None:
-        self.attempt = uuid.uuid4()
+        self.is_paused = False
+        waiting.resume(self)
+
+
+@dataclass
+class _Own:
+    token: str | None = None
+    run: _Run | None = None
 
 
 # By a token in the address that nobody can guess, so that a reload finds its study again.
@@ -75,7 +80,7 @@ _lock = threading.Lock()
 def show() -> Study | None:
     """Draws the settings and the progress. Returns the results so far."""
     run = _current()
-    if (handed := st.session_state.get(HANDED_STUDY)) and not (run and run.shown.cells):
+    if (handed := in_session(Visit).study_to_run) and not (run and run.shown.cells):
         check_limits(plan := parse_plan(handed.encode(), _HANDED_NAME))
         _keep(_Run(Study(plan, software()), handed))
         url.rerun()
@@ -83,14 +88,12 @@ def show() -> Study | None:
         _show_settings(run)
     if run is None:
         return None
-    is_over = False
-    if run.attempt:
-        is_over = waiting.follow(run.attempt, run.work, REPEATING, on_stop=run.pause)[1]
+    is_over = not run.is_paused and waiting.follow(run, run.work, REPEATING, on_stop=run.pause)[1]
     study = run.shown
     is_whole = study.finished == study.plan.cells
     if is_over and not (is_whole or study.failures):
         st.warning(f"The study was stopped after {MOST_MINUTES} minutes. {_ELSEWHERE}")
-    if is_over or not run.attempt:
+    if is_over or run.is_paused:
         with st.container(horizontal=True, vertical_alignment="center"):
             if not is_whole:
                 purpose = "Run the cells that are missing."
@@ -128,30 +131,35 @@ def offer_to_continue(study: Study, on_start: Callable[[], None]) -> None:
 
 
 def _current() -> _Run | None:
+    own = in_session(_Own)
+
     def find(token: str) -> str:
         with _lock:
-            run = _RUNS.get(token) or st.session_state.get("study run", {}).get(token)
+            run = own.run if token == own.token else _RUNS.get(token)
         if run is None:
-            raise InputError("This server no longer holds that study. Run it again.")
-        st.session_state["study run"] = {token: run}
+            raise InputError(
+                "This server no longer holds that study. If you downloaded its store, choose "
+                "“Load your results” under Study. Otherwise run it again."
+            )
+        own.token, own.run = token, run
         return token
 
-    own = next(iter(st.session_state.get("study run", ())), None)
-    token = url.read(_TOKEN, find, own, optional=own is None)
-    return token and st.session_state["study run"][token]
+    url.read(_TOKEN, find, own.token, optional=own.token is None)
+    return own.run
 
 
 def _keep(run: _Run) -> None:
-    st.session_state.pop(HANDED_STUDY, None)
+    in_session(Visit).study_to_run = ""
     with _lock:
         _RUNS[token := uuid.uuid4().hex] = run
     url.write(_TOKEN, token)
 
 
 def _discard() -> None:
+    own = in_session(_Own)
     with _lock:
-        for token in st.session_state.pop("study run", {}):
-            _RUNS.pop(token, None)
+        _RUNS.pop(own.token or "", None)
+    own.token = own.run = None
     url.forget(_TOKEN)
 
 
@@ -165,7 +173,7 @@ def _show_settings(run: _Run | None) -> None:
         help="A file like the one shown, naming datasets of the catalogue.",
     )
     left.caption(LIMITS)
-    handed = st.session_state.get(HANDED_STUDY, "").encode()
+    handed = in_session(Visit).study_to_run.encode()
     content = file.getvalue() if file else handed or (PRESET_FOLDER / "quick.toml").read_bytes()
     text = run.settings if run and not (file or handed) else content[:3000].decode(errors="replace")
     right.code(text, "toml", wrap_lines=True)

@@ -1,6 +1,7 @@
 """Where the Study page's results come from: shipped, uploaded, or run here."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 
 import pandas as pd
@@ -16,6 +17,7 @@ from pruning.study.store import parse_store
 from pruning.study.study import Study
 from pruning.study.tables import Tables
 from pruning.ui.shell import url, waiting
+from pruning.ui.shell.state import in_session, remembered
 from pruning.ui.shell.text import literal
 from pruning.ui.study import running
 
@@ -73,14 +75,18 @@ def analysis_of(source: str) -> Analysis:
     if not study.cells:
         st.caption("No cell of this study has finished yet.")
         raise waiting.NotReady
-    if getattr(st.session_state.get("analysis"), "study", None) is not study:
-        st.session_state["analysis"] = Analysis(study)
-    return st.session_state["analysis"]
+    return remembered("analysis", id(study), lambda: Analysis(study))
 
 
 @cache
 def _stored(name: str) -> Analysis:
     return Analysis(papers.stored_study(name))
+
+
+@dataclass
+class _Loaded:
+    file_id: str = ""
+    study: Study | None = None
 
 
 def _uploaded() -> Study | None:
@@ -92,14 +98,14 @@ def _uploaded() -> Study | None:
         help="A .jsonl or .jsonl.gz file, finished or not; it stays in memory, for you alone.",
     )
     # Kept apart from the widget, which forgets its file when the visitor leaves the page.
-    known, study = st.session_state.get("uploaded study", (None, None))
-    if file and file.file_id != known:
+    loaded = in_session(_Loaded)
+    if file and file.file_id != loaded.file_id:
         try:
             _check_drawable(new := parse_store(file.getvalue(), file.name, _MOST_UPLOAD_MB << 20))
-            _, study = st.session_state["uploaded study"] = file.file_id, new
+            loaded.file_id, loaded.study = file.file_id, new
         except InputError as error:
             st.error(literal(error), icon=":material/error:")
-    if study and study.finished < study.plan.cells:
+    if (study := loaded.study) and study.finished < study.plan.cells:
         running.offer_to_continue(study, on_start=lambda: url.write(SOURCE.name, "run"))
     return study
 

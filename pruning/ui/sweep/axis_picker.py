@@ -1,7 +1,7 @@
 """The controls of the Sweep page."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -15,6 +15,7 @@ from pruning.parameters import MODELS, Choice, Parameter, as_text
 from pruning.search.parameters import ALPHA, SIZE
 from pruning.study.from_comparison import study_settings
 from pruning.ui.shell import url
+from pruning.ui.shell.state import has_changed, in_session
 from pruning.ui.shell.text import literal
 from pruning.ui.widgets import controls
 
@@ -26,7 +27,6 @@ VIEW = Choice(
     {"scores": "Scores", "differences": "Paired gaps"},
 )
 _NONE, EVERY = "none", "all"
-_PROBLEM = "problem with the values"
 # What the page opens on, if the method has it: neither needs any training of its own.
 _QUICK_TO_SWEEP = (SIZE, ALPHA)
 _SWEEP_HELP = "The parameter to vary; one that belongs to another method switches to that method."
@@ -34,6 +34,11 @@ _AGAINST_HELP = "A second parameter, with a line for each of its values, and a h
 _VALUES_HELP = (
     f"Up to {MOST_VALUES} values, separated by commas; clear the box for the suggested ones."
 )
+
+
+@dataclass
+class _Typed:
+    problem: str = ""
 
 
 def pick_axes(settings: Settings) -> list[Axis]:
@@ -52,12 +57,13 @@ def pick_axes(settings: Settings) -> list[Axis]:
 
 def show_problems(axes: list[Axis], settings: Settings) -> None:
     """What was wrong with the values last typed, until anything else changes."""
-    problem, when = st.session_state.get(_PROBLEM, ("", None))
-    if problem and when in (None, (settings, axes)):
-        st.session_state[_PROBLEM] = problem, (settings, axes)
-        st.warning(literal(f"The values were not changed. {problem}"), icon=":material/error:")
-    else:
-        st.session_state.pop(_PROBLEM, None)
+    typed = in_session(_Typed)
+    if has_changed("sweep", (settings, axes)):
+        typed.problem = ""
+    if typed.problem:
+        st.warning(
+            literal(f"The values were not changed. {typed.problem}"), icon=":material/error:"
+        )
 
 
 def explanation(axis: Axis) -> str:
@@ -89,6 +95,7 @@ def offer_study(found: Sweep, seeds: int) -> None:
 
 def _pick_value(name: str, label: str, purpose: str, axis: Axis, settings: Settings) -> str:
     """The label of one of the axis's values: at first, that of the value in use."""
+    url.forget_on_change(name, parameter=axis.parameter.name)
     labels = axis.labels_by_text
     usual = next(text for text in labels if labels[text] == axis.usual(settings))
     return labels[controls.choose_among(Choice(name, label, purpose, usual, labels), width=210)]
@@ -126,13 +133,13 @@ def _pick_values(parameter: Parameter, settings: Settings, label: str) -> Axis:
     )
 
     def on_edit(text: str) -> None:
-        st.session_state.pop(_PROBLEM, None)
+        in_session(_Typed).problem = ""
         if not text.strip():
             return url.forget(name)
         try:
             url.write(name, Axis.parse(parameter, text))
         except InputError as error:
-            st.session_state[_PROBLEM] = str(error), None
+            in_session(_Typed).problem = str(error)
 
     if isinstance(parameter, Choice):
         controls.widget(

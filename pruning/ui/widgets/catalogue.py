@@ -33,7 +33,11 @@ def _show() -> None:
         hide_index=True,
         on_select="rerun",
         selection_mode="single-cell",
-        column_config={"Rows": st.column_config.NumberColumn(format="localized")},
+        row_height=48,  # Two lines, which the longest descriptions need.
+        column_config={
+            "Rows": st.column_config.NumberColumn(format="localized"),
+            "About": st.column_config.TextColumn(width="large"),
+        },
     )
     for row, _ in picked.selection.cells:
         url.write("dataset", entries[row].name)

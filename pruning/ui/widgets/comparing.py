@@ -16,6 +16,7 @@ from pruning.parameters import SELECTION_ROWS, SELECTION_SHARE
 from pruning.paths import APP_ROOT
 from pruning.ui.shell import runs, url
 from pruning.ui.shell.jobs import REPEATING
+from pruning.ui.shell.state import Visit, in_session
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from pruning.ui.shell.waiting import NotReady, follow
@@ -23,9 +24,6 @@ from pruning.ui.widgets import controls, figures, links, tables
 
 if TYPE_CHECKING:
     from pruning.data.dataset import Origin
-
-# Where the session holds settings for the Study page to start on. No link can start a study.
-HANDED_STUDY = "study to run"
 
 
 def pick_seeds(settings: Settings, width: int) -> int:
@@ -89,7 +87,7 @@ def _offer_ways_on(found: Findings, limit: str, seeds: int) -> None:
         st.button("Ask generated data", on_click=_turn_to_generated_data, help=purpose)
         purpose = "Run the same as a study of the small bundled datasets. It takes a minute or two."
         if not isinstance(found, Overview) and st.button("Ask many datasets", help=purpose):
-            st.session_state[HANDED_STUDY] = study_settings(found, seeds, across_datasets=True)
+            in_session(Visit).study_to_run = study_settings(found, seeds, across_datasets=True)
             st.switch_page(APP_ROOT / "pages" / "study.py", query_params={"study": "run"})
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,16 @@ import streamlit as st
 from pruning.parameters import Choice, Number, Parameter, as_text
 from pruning.search.parameters import PEAKS, SizeRule
 from pruning.ui.shell import url
+from pruning.ui.shell.state import has_changed, in_session, set_widget, widget_value
 
 _MOST_SEGMENTS = 3
+
+
+@dataclass
+class _Replaced:
+    """What each widget held before the page last gave it another value."""
+
+    values: dict[str, str] = field(default_factory=dict)
 
 
 def widget(
@@ -23,22 +32,20 @@ def widget(
     **arguments: Any,
 ) -> None:
     """Draw a widget that shows `value`, and passes each edit to `on_edit` before the next run."""
-    key = f"widget-{key}"
+    key, replaced = f"widget-{key}", in_session(_Replaced).values
     # Setting it again on every run would wipe what the user is halfway through typing.
-    is_stale = key not in st.session_state or repr(st.session_state[key]) != repr(value)
+    if is_stale := (held := repr(widget_value(key, ...))) != repr(value):
+        replaced[key] = held
     # The browser remembers a choice by its label, so it must be told again when labels change.
     labels = list(map(arguments.get("format_func", str), arguments.get("options", ())))
-    if is_stale:
-        st.session_state[f"replaced in {key}"] = repr(st.session_state.get(key))
-    if is_stale or st.session_state.get(f"labels of {key}") != labels:
-        st.session_state[key], st.session_state[f"labels of {key}"] = value, labels
+    if has_changed((key, "labels"), labels) or is_stale:
+        set_widget(key, value)
     arguments = _starting_at(make, value, arguments.get("options", ())) | arguments
 
     def on_change() -> None:
         # With Back, a busy browser sends the value that it has yet to replace. Nobody chose that.
-        is_old = repr(st.session_state[key]) == st.session_state.get(f"replaced in {key}")
-        if not (is_old and url.has_moved()):
-            on_edit(st.session_state[key])
+        if not (repr(widget_value(key)) == replaced.get(key) and url.has_moved()):
+            on_edit(widget_value(key))
 
     make(key=key, on_change=on_change, **arguments)
 

@@ -6,6 +6,7 @@ import streamlit as st
 from pruning.experiment.settings import Settings
 from pruning.search.measures.costs import COSTS, Matrix
 from pruning.ui.shell import runs, url
+from pruning.ui.shell.state import widget_value
 from pruning.ui.shell.waiting import wait_for
 
 
@@ -42,7 +43,7 @@ def edit(settings: Settings) -> Matrix | None:
 
     def on_edit() -> None:
         edited = matrix.copy()
-        for row, cells in st.session_state[key]["edited_rows"].items():
+        for row, cells in widget_value(key)["edited_rows"].items():
             for column, cost in cells.items():
                 edited[int(row), columns.index(column)] = cost or 0
         url.write(COSTS.name, COSTS.check(np.clip(edited, -1e12, 1e12)))

@@ -10,6 +10,7 @@ from pruning.charts.run.search import PANELS, USUAL_PANELS
 from pruning.export.presets import FONT_SIZE, HEIGHT, PRESETS, SCREEN, WIDTH
 from pruning.export.view import SECONDS, View
 from pruning.parameters import Number
+from pruning.ui.shell.state import remembered
 from pruning.ui.widgets import controls
 
 # These hold for all charts, and the others for one. They change no result, so no link has them.
@@ -21,10 +22,10 @@ def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
     chosen: dict[str, Any] = {}
 
     def ask(make: Callable[..., Any], name: str, usual: Any, **look: Any) -> None:
-        kept = st.session_state.setdefault("export" if name in _SHARED else f"export of {key}", {})
-        chosen[name] = kept.get(name, usual)
+        own = remembered(("export", "" if name in _SHARED else key), None, dict[str, Any])
+        chosen[name] = own.get(name, usual)
         controls.widget(
-            make, f"export-{key}-{name}", chosen[name], lambda new: kept.update({name: new}), **look
+            make, f"export-{key}-{name}", chosen[name], lambda new: own.update({name: new}), **look
         )
 
     def ask_number(number: Number) -> None:

@@ -17,6 +17,7 @@ from pruning.charts.chart import Chart
 from pruning.export.view import View
 from pruning.parameters import Number
 from pruning.ui.shell import screen, url
+from pruning.ui.shell.state import widget_value
 from pruning.ui.shell.text import literal
 from pruning.ui.widgets import export_menu
 
@@ -66,7 +67,7 @@ def _play(chart: Chart, key: str, step: int | None, step_name: str) -> None:
     player(
         key=f"player-{key}",
         data=data | {"playback": page.playback(chart, step, screen.is_narrow())},
-        on_settled_change=partial(_note_step, f"player-{key}", step_name),
+        on_settled_change=partial(_note_step, f"player-{key}", step_name, page.chart_id(chart)),
     )
 
 
@@ -82,7 +83,7 @@ def plotly_route() -> Route:
 
 def _resting_step(chart: Chart, name: str) -> int | None:
     """The step in the URL, which counts from 1. A step of another chart means nothing here."""
-    url.tie(name, page.chart_id(chart), f"chart of {name}")
+    url.forget_on_change(name, chart=page.chart_id(chart))
     if chart.animation is None:
         return None
     steps = Number(name, "Step", "", None, 1, len(chart.animation.labels), 1)
@@ -90,7 +91,7 @@ def _resting_step(chart: Chart, name: str) -> int | None:
     return None if step is None else step - 1
 
 
-def _note_step(player_key: str, name: str) -> None:
-    settled = st.session_state[player_key].get("settled")
-    if settled and settled["id"] == st.session_state.get(f"chart of {name}"):
+def _note_step(player_key: str, name: str, chart_id: str) -> None:
+    settled = widget_value(player_key).get("settled")
+    if settled and settled["id"] == chart_id:
         url.write(name, None if settled["step"] is None else settled["step"] + 1)

@@ -1,5 +1,6 @@
 """The selected models of a Result, as a table and as a file to use elsewhere."""
 
+import threading
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from pruning.experiment.result import Result
 from pruning.export import ensemble
 from pruning.progress import Progress
 from pruning.ui.shell import runs
+from pruning.ui.shell.state import remembered
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.waiting import NotReady, wait_for
 from pruning.ui.widgets import tables
@@ -61,11 +63,11 @@ def _offer_ensemble(result: Result, may_wait: bool) -> None:
         "that holds only the selected models.",
         width="stretch",
     )
-    if st.session_state.get("ensemble wanted") != key or not may_wait:
+    wanted = remembered("ensemble wanted", key, threading.Event)
+    if not (wanted.is_set() and may_wait):
         row.button(
             "Prepare the file",
-            on_click=st.session_state.update,
-            args=[{"ensemble wanted": key}],
+            on_click=wanted.set,
             icon=":material/deployed_code:",
             help="Fit the selected models again, as the library keeps only their predictions.",
             disabled=not may_wait,

@@ -1,5 +1,6 @@
 """The controls that choose one method and its options."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -13,6 +14,7 @@ from pruning.parameters import Choice
 from pruning.search.measures.costs import COSTS
 from pruning.search.parameters import DIRECTION, SIZE
 from pruning.ui.shell import url
+from pruning.ui.shell.state import in_session
 from pruning.ui.widgets import controls, cost_editor
 
 _KIND = kinds_of(METHODS.values())
@@ -28,11 +30,16 @@ _IN_FRONT = {
 }
 
 
+@dataclass
+class _Last:
+    greedy: str = Settings.method
+
+
 def pick(settings: Settings) -> Settings:
     """Draw the controls in a row. Returns the full settings."""
     method = METHODS[url.read("method", lambda text: find_method(text).name, settings.method)]
     if isinstance(method, Variant):
-        st.session_state["last greedy method"] = method.name
+        in_session(_Last).greedy = method.name
         controls.choose(_KIND, GREEDY, _switch, width=142)
         _pick_variant(method)
     else:
@@ -61,8 +68,7 @@ def _pick_costs(method: Method, values: dict[str, Any], settings: Settings) -> A
 
 
 def _switch(kind: str) -> None:
-    last_greedy = st.session_state.get("last greedy method", Settings.method)
-    url.write("method", last_greedy if kind == GREEDY else kind)
+    url.write("method", in_session(_Last).greedy if kind == GREEDY else kind)
 
 
 def _pick_variant(method: Variant) -> None:

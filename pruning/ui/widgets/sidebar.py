@@ -1,6 +1,6 @@
 """Dataset, library and seed, which follow the user from page to page."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -24,6 +24,7 @@ from pruning.parameters import (
 from pruning.search.metrics import METRIC, METRICS
 from pruning.search.parameters import VOTING
 from pruning.ui.shell import url
+from pruning.ui.shell.state import in_session
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from pruning.ui.shell.uploads.upload import is_file_name
@@ -35,6 +36,12 @@ _DATASET_HELP = (
     "new rows for each seed, and tests on 5,000, so that small effects can be seen."
 )
 _FIRST_MODELS_HELP = "How many of the table's models to use, from its first column on."
+
+
+@dataclass
+class _Shown:
+    dataset: str = Settings.dataset
+    settings: Settings | None = None
 
 
 def show() -> None:
@@ -54,27 +61,22 @@ def show() -> None:
             st.caption(describe_shape(data))
             offer_catalogue()
             chosen = _pick_training(name) if data.can_train else _pick_given(data)
-    st.session_state["dataset"], st.session_state["settings"] = name, chosen
+    in_session(_Shown).dataset, in_session(_Shown).settings = name, chosen
 
 
 def hide() -> None:
     """Out of sight only, so that its settings last until the next page."""
-    parts = '[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"]'
-    # On a phone the sidebar also holds the menu of pages.
-    st.html(
-        '<style>[data-testid="stSidebarUserContent"] { display: none; }'
-        f"@media (min-width: 768px) {{ {parts} {{ display: none; }} }}</style>"
-    )
+    st.html('<span class="no-sidebar"></span>')  # See streamlit.css.
 
 
 def dataset() -> str:
     """The name of the dataset in use: one of the catalogue, or a file's."""
-    return st.session_state["dataset"]
+    return in_session(_Shown).dataset
 
 
 def settings() -> Settings:
     """What the sidebar says, with the default method. If it lacks its file, raises `NotReady`."""
-    return st.session_state["settings"] or session.ask_for(dataset())
+    return in_session(_Shown).settings or session.ask_for(dataset())
 
 
 def _checked(name: str) -> str:
@@ -132,4 +134,4 @@ def _pick_metric(has_probabilities: bool) -> str:
 
 def _note_models_given(count: int | None) -> None:
     """A number of models that was set for one table means nothing for another, or for training."""
-    url.tie(MODELS.name, count, "models given")
+    url.forget_on_change(MODELS.name, table=count)

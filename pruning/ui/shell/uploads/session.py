@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
 import streamlit as st
@@ -13,14 +14,13 @@ from pruning.paths import APP_ROOT
 from pruning.progress import Progress
 from pruning.ui.shell import url
 from pruning.ui.shell.jobs import SEARCHING
+from pruning.ui.shell.state import in_session, widget_value
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import choices
 from pruning.ui.shell.uploads.upload import Reading, Upload, is_file_name
 from pruning.ui.shell.waiting import NotReady, forget_finished, wait_for
 
 PAGE = APP_ROOT / "pages" / "data.py"
-_UPLOAD, _READING, _BATCHES = "upload", "upload as read", "uploads received"
-_ARRIVAL, _REFUSED = "upload arriving", "upload refused"
 _INSTANT_BYTES = 200_000
 _HELP = (
     "One table of features, or your models' predictions in one file or several; they stay in the "
@@ -36,18 +36,32 @@ class _Refused(NamedTuple):
     is_mendable: bool
 
 
+@dataclass
+class _Files:
+    """`arriving` is not yet read, and comes with whether the choices so far apply to it."""
+
+    upload: Upload | None = None
+    reading: Reading | None = None
+    arriving: tuple[Upload, bool] | None = None
+    refused: _Refused | None = None
+    batches: int = 0
+
+    def dismiss(self) -> None:
+        self.arriving = self.refused = None
+
+
 def keep_uploads_in_memory() -> None:
     """The web server would pass any upload over 1 MB through a temporary file."""
     MultiPartParser.spool_max_size = sys.maxsize  # Streamlit limits the size of the request.
 
 
 def upload() -> Upload | None:
-    return st.session_state.get(_UPLOAD)
+    return in_session(_Files).upload
 
 
 def reading() -> Reading | None:
     """The upload as it is read, while it is the dataset in use."""
-    return st.session_state.get(_READING)
+    return in_session(_Files).reading
 
 
 def use(dataset: str) -> Reading | None:
@@ -59,7 +73,7 @@ def use(dataset: str) -> Reading | None:
             found = mine.read(chosen)
         else:
             url.keep()  # The page cannot read its settings until the file is read.
-    st.session_state[_READING] = found
+    in_session(_Files).reading = found
     return found
 
 
@@ -73,31 +87,30 @@ def query_of(settings: Settings) -> dict[str, str]:
 
 def offer(dataset: str, label: str) -> None:
     """Draw the uploader. Files that arrive together become the dataset in use, if they can be."""
-    state, found = st.session_state, reading()
-    key = f"uploader-{state.get(_BATCHES, 0)}"
+    state, found = in_session(_Files), reading()
+    key = f"uploader-{state.batches}"
 
     def receive() -> None:
-        if files := {file.name: file.getvalue() for file in state[key] or ()}:
-            mine = upload() if state.get(f"add-to-{key}") else None
+        if files := {file.name: file.getvalue() for file in widget_value(key) or ()}:
+            mine = upload() if widget_value(f"add-to-{key}") else None
             keeps_choices = mine is not None or (is_file_name(dataset) and not found)
-            state[_ARRIVAL] = Upload((mine.files if mine else {}) | files), keeps_choices
-            state[_BATCHES] = state.get(_BATCHES, 0) + 1  # Only a new key empties an uploader.
-            state.pop(_REFUSED, None)
+            state.arriving = Upload((mine.files if mine else {}) | files), keeps_choices
+            state.batches += 1  # Only a new key empties an uploader.
+            state.refused = None
 
     st.file_uploader(label, key=key, on_change=receive, help=_HELP, accept_multiple_files=True)
     if found and (found.is_predictions or found.problem):
         st.checkbox("Add to the files that are here", key=f"add-to-{key}", help=_ADD_HELP)
-    if _ARRIVAL in state:
-        _take_in(dataset)
-    if _REFUSED in state and state[_REFUSED].instead_of == dataset:
-        _show_refusal(state[_REFUSED])
+    if state.arriving:
+        _take_in(dataset, *state.arriving)
+    if state.refused and state.refused.instead_of == dataset:
+        _show_refusal(state.refused)
 
 
 def remove() -> None:
     """Forget the upload that is in use. Call it from a widget's callback."""
-    st.session_state.pop(_UPLOAD, None)
+    in_session(_Files).upload = in_session(_Files).refused = None
     forget_finished()
-    st.session_state.pop(_REFUSED, None)
     url.forget(choices.NAME)
     url.forget("dataset")
 
@@ -123,26 +136,24 @@ def ask_for(dataset: str) -> NoReturn:
     raise NotReady
 
 
-def _take_in(dataset: str) -> None:
+def _take_in(dataset: str, new: Upload, keeps_choices: bool) -> None:
     """Files that cannot be used take the place of no others, and of no link's choices."""
     is_awaited, old = is_file_name(dataset) and reading() is None, upload()
-    new, keeps_choices = st.session_state[_ARRIVAL]
-    is_linked = is_awaited and new.name == dataset
+    state, is_linked = in_session(_Files), is_awaited and new.name == dataset
     chosen = choices.read() if keeps_choices else choices.Choices()
-    found = _wait_for(new, chosen, on_stop=lambda: st.session_state.pop(_ARRIVAL, None))
+    found = _wait_for(new, chosen, on_stop=state.dismiss)
     if is_awaited and keeps_choices and not (is_linked or new.is_usable):
-        st.session_state[_ARRIVAL] = new, False  # The link's choices were about another file.
+        state.arriving = new, False  # The link's choices were about another file.
         url.rerun()
-    del st.session_state[_ARRIVAL]
+    state.arriving = None
     if new.is_usable or (is_linked and found.tables) or not (is_awaited or (old and old.is_usable)):
         _adopt(new, chosen)
         url.rerun()
-    st.session_state[_REFUSED] = _Refused(new, found.problem, dataset, found.is_mendable)
+    state.refused = _Refused(new, found.problem, dataset, found.is_mendable)
 
 
 def _adopt(new: Upload, chosen: choices.Choices) -> None:
-    st.session_state[_UPLOAD] = new
-    st.session_state.pop(_REFUSED, None)
+    in_session(_Files).upload, in_session(_Files).refused = new, None
     forget_finished()
     url.write("dataset", new.name)
     choices.write(chosen)
@@ -159,7 +170,7 @@ def _show_refusal(refused: _Refused) -> None:
                 args=[refused.upload, choices.Choices()],
                 help="Give up what is here, and say on the Data page how to read the new file.",
             )
-        st.button("Dismiss", on_click=st.session_state.pop, args=[_REFUSED, None], type="tertiary")
+        st.button("Dismiss", on_click=in_session(_Files).dismiss, type="tertiary")
 
 
 def _is_ready(mine: Upload, chosen: choices.Choices) -> bool:
