@@ -45,7 +45,9 @@ of the {{training}}. These noisy data were chosen because they show the effect c
 selection can help and imitation gain less.
 """
 
+import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,7 +57,7 @@ from pruning.charts.axes import count_axis, padded
 from pruning.charts.chart import Chart
 from pruning.charts.grid import Panel
 from pruning.charts.marks import dots, line, words
-from pruning.data.catalogue import load_dataset
+from pruning.data.catalogue import catalogue
 from pruning.experiment.settings import Settings
 from pruning.lessons import parts
 from pruning.lessons.commentary import Commentary, percent, points, versus
@@ -72,7 +74,7 @@ TREES = Choice(
     "10",
     {str(size): str(size) for size in SIZES if size > 2},
 )
-_SEEDS = 3
+FILE = Path(__file__).with_suffix(".json")
 
 
 class SeedScores(NamedTuple):
@@ -128,53 +130,10 @@ class Shrinking:
 
 
 def prepare(progress: Progress) -> Shrinking:
-    progress.begin("Growing and shrinking forests", _SEEDS)
-    data, trials = load_dataset(DATASET), []
-    for seed in range(_SEEDS):
-        trials.append(_trial(data.features.to_numpy(float), data.codes, seed))
-        progress.advance()
-    return Shrinking(trials, len(data.codes) - TRAINING)
-
-
-def split(rows: int, seed: int) -> list[np.ndarray]:
-    """The training rows, of which selection holds out the first, and the test rows."""
-    return np.split(np.random.default_rng(seed).permutation(rows), [TRAINING])
-
-
-def _trial(X: np.ndarray, y: np.ndarray, seed: int) -> SeedScores:
-    from sklearn.ensemble import RandomForestClassifier  # Late, as these are slow to import.
-
-    from pruning.estimator.classifier import PrunedEnsembleClassifier
-    from pruning.estimator.shrinking import Imitation
-
-    training, test = split(len(y), seed)
-    held_out, rest = np.split(training, [HELD_OUT])
-    whole, other = (
-        RandomForestClassifier(FOREST, random_state=seed).fit(X[rows], y[rows])
-        for rows in (training, rest)
-    )
-    imitation = Imitation(whole, X[training], seed)
-    pruned = PrunedEnsembleClassifier(other, "FSFSD", size=max(SIZES), voting="soft", prefit=True)
-    selected = pruned.fit(X[held_out], y[held_out]).selected_
-
-    def curve(trees: list[Any], rows: np.ndarray) -> np.ndarray:
-        totals = np.cumsum([tree.predict_proba(X[rows]) for tree in trees[: max(SIZES)]], axis=0)
-        return (totals.argmax(axis=2) == y[rows]).mean(axis=1)[np.subtract(SIZES, 1)]
-
-    def alone(rows: np.ndarray) -> np.ndarray:
-        return np.array([np.mean(tree.predict(X[rows]) == y[rows]) for tree in other.estimators_])
-
-    return SeedScores(
-        whole=whole.score(X[test], y[test]),
-        first=curve(whole.estimators_, test),
-        imitation=np.array([imitation.forest_of(size).score(X[test], y[test]) for size in SIZES]),
-        selection=curve(pruned.estimators_, test),
-        promised=curve(pruned.estimators_, held_out),
-        unselected=curve(other.estimators_, test),
-        selected=selected,
-        alone_held_out=alone(held_out),
-        alone_test=alone(test),
-    )
+    """The forests take seconds to grow, so `python -m scripts.make_forest_lesson` stores them."""
+    stored = json.loads(FILE.read_bytes())
+    seeds = [SeedScores._make(map(np.array, scores.values())) for scores in stored]
+    return Shrinking(seeds, catalogue()[DATASET].rows - TRAINING)
 
 
 _SELECTED = theme.PALETTE[0]

@@ -11,6 +11,7 @@ from pruning.export.presets import PRESETS
 from pruning.lessons import agent, measures, shrinking, voting
 from pruning.lessons.commentary import versus
 from pruning.lessons.lattice import lattice_chart, path_of
+from scripts import make_forest_lesson
 from tests import naive
 from tests.lessons.prepared import prepared
 
@@ -152,7 +153,7 @@ def test_the_tie_rule_alone_makes_backward_search_keep_more():
 def test_the_forests_curves_are_those_of_the_public_functions():
     data, trial, at = load_dataset(shrinking.DATASET), prepared("shrinking").trials[1], 3
     X, y, size = data.features.to_numpy(float), data.codes, shrinking.SIZES[at]
-    training, test = shrinking.split(len(y), seed=1)
+    training, test = make_forest_lesson.split(len(y), seed=1)
     held_out, rest = np.split(training, [shrinking.HELD_OUT])
 
     def forest(trees, rows):
