@@ -76,11 +76,12 @@ def main() -> None:
     if not ranking == baseline() == best_numpy(predictions, y):
         raise SystemExit("The three formulations disagree.")
 
-    heading("200 × 1,000 × 3", "Plain NumPy", "This", "Speed-up")
-    print(race(baseline, partial(best_numpy, predictions, y), 5, 5).row("Best NumPy, forward acc"))
+    best = partial(best_numpy, predictions, y)
+    heading("200 × 1,000 × 3", "Best NumPy", "This", "Speed-up")
     for direction, measure in product(("forward", "backward"), STUDY_MEASURES):
         ours = partial(pruning.greedy, predictions, y, direction=direction, measure=measure.name)
-        print(race(baseline, ours, 5, 51).row(f"`greedy`, {direction} {measure.name}"), flush=True)
+        print(race(best, ours, 15, 21).row(f"`greedy`, {direction} {measure.name}"), flush=True)
+    print(race(best, baseline, 5).row("Plain NumPy, forward acc"))
 
     small = predictions[:, :200], y[:200]
     order = pruning.greedy(*small, measure=rescues).ranking

@@ -5,39 +5,44 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from tests.browser.driving import explorer, serve, wait_until_drawn
+import pruning
+from tests.browser.driving import serve, wait_until_drawn
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
-_DRAG = """(slider, position) => {
-  slider.value = position;
-  slider.dispatchEvent(new Event("input"));
-}"""
 
 
 def scenes(page: Page) -> Iterator[int]:
     """Act on the page, and yield how many milliseconds each state is to be shown."""
-    box = explorer(page)
-    page.locator(".st-key-chart-votes").wait_for(timeout=120_000)
+
+    def press(name: str) -> None:
+        page.get_by_role("button", name=name, exact=True).click()
+
+    page.locator(".tile").first.wait_for(timeout=120_000)
     wait_until_drawn(page)
     page.wait_for_timeout(2000)  # For fonts.
+    yield 1400
+    first, *others = pruning.Experiment("rings", "small").run().selected
+    page.locator(f"[data-model='{first}']").click()
+    yield 1800
+    press("Next")
+    for model in others:
+        page.locator(f"[data-model='{model}']").hover()
+        yield 1000
+        page.locator(f"[data-model='{model}']").click()
+        yield 1000
     yield 1500
-    for size in sorted({*np.geomspace(1, 200, 30).round().astype(int).tolist()}):
-        box.get_by_role("slider").evaluate(_DRAG, size - 1)
-        yield 700 if size <= 5 else 110
-    box.get_by_role("slider").evaluate(_DRAG, 200)
-    yield 1000
-    box.get_by_role("button", name="Pin").click()
-    yield 900
-    for measure, title in [("acc", "(FSACC)"), ("mar", "(FSMAR)")]:
-        box.get_by_role("combobox", name="Measure").select_option(measure)
-        box.get_by_role("heading", name=title).wait_for(timeout=120_000)
-        page.mouse.move(0, 0)
-        page.wait_for_timeout(3000)
-        yield 2200
+    press("Next")
+    press("Show a mistake")
+    yield 2500
+    press("Skip")
+    page.locator(".vote").press("Escape")
+    press("Add all")
+    yield 1500
+    press("Reveal the test score")
+    yield 3000
 
 
 def film(page: Page, file: Path) -> None:
@@ -53,6 +58,6 @@ if __name__ == "__main__":
     with serve() as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for scheme in ("light", "dark"):
-            page = browser.new_page(viewport={"width": 1366, "height": 736}, color_scheme=scheme)
-            page.goto(server)
-            film(page, FOLDER / f"explore-{scheme}.png")
+            page = browser.new_page(viewport={"width": 1366, "height": 768}, color_scheme=scheme)
+            page.goto(f"{server}/learn")
+            film(page, FOLDER / f"playground-{scheme}.png")
