@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+import html
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -308,6 +309,11 @@ class Result:
         from pruning.explorer.output import result_html
 
         return result_html(self)
+
+    def _mime_(self) -> tuple[str, str]:
+        """For marimo, which would put the page in a frame too low for its player."""
+        frame = 'width="100%" height="640" frameborder="0" onload="__resizeIframe(this)"'
+        return "text/html", f'<iframe {frame} srcdoc="{html.escape(self._repr_html_())}"></iframe>'
 
     def __repr__(self) -> str:
         is_coarse = self.selection.coarse_vote_notes(self.metric)

@@ -28,6 +28,7 @@ WORDS = {
     "test_alone": "Test (faint if left out)",
     "chance": axes.CHANCE_NAME,
     "ceiling": axes.CEILING_NAME,
+    "greedy": axes.GREEDY_NAME,
     "sets": {"test": "Test"},
     "dots": {"test": "Pruned"},
     "shares": axes.SHARES_TITLE,
@@ -110,6 +111,7 @@ LOOK = {
     "outline": theme.OUTLINE,
     "baseline": theme.BASELINE["color"],
     "band": theme.BAND,
+    "greedy": axes.GREEDY_COLOUR,
     "interval": theme.INTERVAL,
     "pins": theme.PINS,
 } | theme.VERDICTS

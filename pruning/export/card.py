@@ -1,15 +1,21 @@
-"""How a repeat or a sweep looks in a notebook. It needs no script, so it shows anywhere."""
+"""How figures, repeats and sweeps look in a notebook, with no script, so that they show anywhere."""
 
 import base64
 from html import escape
+from typing import Any
 
 from pruning.comparison.findings import Findings
 from pruning.export.formats import FORMATS, View
+from pruning.export.subjects import subject_of
+
+
+def picture_of(thing: Any) -> str:
+    """A PNG in base 64."""
+    return base64.b64encode(FORMATS["png"].render(subject_of(thing).chart(View()), View())).decode()
 
 
 def findings_html(found: Findings) -> str:
-    chart = found.chart()
-    picture = base64.b64encode(FORMATS["png"].render(chart, View())).decode()
+    picture = picture_of(chart := found.chart())
     table = found.summary.to_html(index=False, na_rep="", float_format="{:.3f}".format, border=0)
     # The classes keep MathJax off dollar signs.
     return (

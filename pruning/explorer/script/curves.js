@@ -171,6 +171,10 @@ export function drawCurves(scene, width, height) {
   const box = { x: left, y: top, width: right - left, height: bottom - top };
   const inside = svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, [
     record.chance && isShown("chance") && band(scene, frame),
+    record.greedy && ["evaluation", "test"].filter(isShown).map((name) => {
+      const line = { ...look.lines[name], stroke: look.greedy, "stroke-width": 1.2 };
+      return path(frame, record.greedy.positions, record.greedy[name], { ...line, class: "greedy" });
+    }),
     scene.ghosts.map((pin) => ghost(scene, frame, pin)),
   ]);
   const description = { role: "img", "aria-label": record.title };

@@ -26,6 +26,8 @@ export function legendEntries({ search, query, pins, look, words, isHidden, isMo
     !isHidden && { name: "test", text: test[0], sample: test[1] },
     !isHidden && !isModels && record.chance &&
     { name: "chance", text: words.chance, sample: patch },
+    !isHidden && !isModels && record.greedy &&
+    { text: words.greedy, sample: line({ stroke: look.greedy, "stroke-width": 1.2 }) },
   ];
   const pinned = pins.map((pin) => ({
     pin,

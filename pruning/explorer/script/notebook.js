@@ -7,6 +7,9 @@ export default {
       model.set("request", { view, ticket });
       model.save_changes();
     });
+    const style = document.createElement("style");
+    style.textContent = `[data-pruning-still="${model.get("still")}"] { display: none; }`;
+    el.append(style);
     const parts = ["records", "state"];
     const update = () =>
       explorer.update(Object.assign({}, ...parts.map((name) => model.get(name))));

@@ -28,9 +28,9 @@ export class Panels {
     const entries = legendEntries(scene).map(({ name, pin, text, sample }) => {
       const does = pin
         ? { class: "pinned", title: words.unpin, onclick: () => this.onUnpin(pin) }
-        : { "aria-pressed": String(scene.isShown(name)), onclick: () => this.onToggle(name) };
+        : name && { "aria-pressed": `${scene.isShown(name)}`, onclick: () => this.onToggle(name) };
       const key = svg("svg", { width: SAMPLE_WIDTH, height: 14, "aria-hidden": "true" }, sample);
-      return html("button", does, key, text);
+      return html("button", does ?? { disabled: "" }, key, text);
     });
     refill(this.legend, entries);
     entries[Math.min(focused, entries.length - 1)]?.focus();

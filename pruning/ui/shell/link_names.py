@@ -11,7 +11,7 @@ _BY_PAGE = {
     "explore": "method step scale pins hide view example test_set without",
     "every page": "dataset library models seed selection_share label_noise reading "
     "metric test_share subset train_rows selection_rows overlap",
-    "compare": "methods reference seeds colour_by savings_of curves_against",
+    "compare": "methods reference seeds colour_by curves_against savings_of curves_against",
     "sweep": "sweep against against_value reference_value sweep_view",
     "eprl": "stop_episode episode decision",
     "study": "study study_library study_view study_group study_methods significance "
