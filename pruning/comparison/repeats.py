@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from pruning.comparison.run import PairedRun
+from pruning.comparison.run import PairedRun, Run
 from pruning.data.split import FOLDS
 from pruning.errors import InputError, describe_fault
 from pruning.experiment.result import Result
@@ -36,17 +35,12 @@ class Refusal(str):
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """Runs to make together, which is all that another machine needs. `cost` is a rough time.
-
-    Results are too large to hold by the thousand, so `keep` takes what is wanted of each.
-    """
+    """A study's runs to make together, with all that another machine needs, and a rough `cost`."""
 
     runner: Runner
     cells: tuple[Settings, ...]
     cost: float
-    keep: Callable[[Result], Any] = PairedRun.of
-    software: dict[str, str] = field(default_factory=software)
-    is_timed: bool = False
+    software: dict[str, str]
 
     def refused(self, reason: str) -> list[Any]:
         return [Refusal(reason)] * len(self.cells)
@@ -58,23 +52,27 @@ Workers = Callable[[Sequence[Task], Progress], Finished]
 
 
 def run_task(task: Task, progress: Progress | None = None) -> list[Any]:
-    """A run that fails stops no other."""
+    """A Run or a Refusal for each of its cells."""
     if not software().items() <= task.software.items():
         return task.refused(
             f"A worker has {software()} and this study needs {task.software}. "
             "Install the same versions on every machine."
         )
-    outcomes = []
     for cell in task.cells:
-        try:
-            if task.is_timed:
-                _rehearse(task.runner, cell)
-            outcomes.append(task.keep(task.runner.run(cell, progress)))
-        except Cancelled:
-            raise
-        except Exception as error:
-            outcomes.append(Refusal(describe_error(error)))
-    return outcomes
+        _rehearse(task.runner, cell)
+    return [_outcome(task.runner, cell, Run.of, progress) for cell in task.cells]
+
+
+def _outcome(
+    runner: Runner, cell: Settings, keep: Callable[[Result], Any], progress: Progress | None
+) -> Any:
+    """What `keep` takes of a run's Result, which is too large to hold by the thousand."""
+    try:
+        return keep(runner.run(cell, progress))
+    except Cancelled:
+        raise
+    except Exception as error:  # A run that fails stops no other.
+        return Refusal(describe_error(error))
 
 
 def _rehearse(runner: Runner, cell: Settings) -> None:
@@ -83,8 +81,12 @@ def _rehearse(runner: Runner, cell: Settings) -> None:
         _rehearsed.add(key)
         options = {name: value for name, value in cell.options if name != SIZE.name}
         few = replace(cell, models=min(cell.models, _MODELS_TO_REHEARSE), subset=None)
-        with suppress(InputError):  # The run itself will say what is wrong.
-            Runner(runner.data, _REHEARSALS).run(few.with_method(cell.parts.method, **options))
+        _outcome(
+            Runner(runner.data, _REHEARSALS),
+            few.with_method(cell.parts.method, **options),
+            Run.of,
+            None,
+        )
 
 
 def in_this_thread(
@@ -117,13 +119,14 @@ def run_cells(
     progress.begin("Getting ready")
     if waiting:
         runner.source(waiting[0])  # If the data cannot be had, say so once.
-    costs = _costs(runner, waiting)
-    progress.begin("Getting ready", sum(costs))
-    tasks = [Task(runner, (cell,), cost, keep) for cell, cost in zip(waiting, costs, strict=True)]
-    for task, (outcome,) in in_this_thread(tasks, progress):
-        outcomes[task.cells[0]] = outcome
-        if remember and isinstance(outcome, PairedRun):
-            runner.cache.put(_key(runner, task.cells[0]), outcome)
+    trainings = {c: n for c, n in models_to_train(waiting).items() if not runner.is_trained(c)}
+    costs = {cell: 1 + trainings.get(cell, 0) / _MODELS_A_SEARCH for cell in waiting}
+    progress.begin("Getting ready", sum(costs.values()))
+    for number, cell in enumerate(waiting, start=1):
+        with progress.part(f"Run {number} of {len(waiting)}", costs[cell]) as nested:
+            outcomes[cell] = _outcome(runner, cell, keep, nested)
+        if remember and isinstance(outcomes[cell], PairedRun):
+            runner.cache.put(_key(runner, cell), outcomes[cell])
         progress.publish(dict(outcomes))
     return outcomes
 
@@ -168,8 +171,3 @@ def describe_error(error: BaseException) -> str:
 
 def _key(runner: Runner, cell: Settings) -> tuple[Any, ...]:
     return "run", runner.key(cell), cell
-
-
-def _costs(runner: Runner, cells: Sequence[Settings]) -> list[float]:
-    trainings = {c: n for c, n in models_to_train(cells).items() if not runner.is_trained(c)}
-    return [1 + trainings.get(cell, 0) / _MODELS_A_SEARCH for cell in cells]

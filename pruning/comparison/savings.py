@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import pickle
-import time
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, cast
@@ -14,11 +13,10 @@ from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.library.dataset_source import DatasetSource
+from pruning.library.timing import MOST_ROWS, seconds_a_call
 from pruning.methods.selection import Selection
 from pruning.progress import Progress
 
-_MOST_ROWS = 200
-# Predicting is repeated for this long, since some clocks tick only 64 times a second.
 _TIMED_SECONDS = 0.3
 
 
@@ -60,19 +58,15 @@ def _cost(result: Result, progress: Progress) -> Cost:
 
     estimator = result.to_estimator(progress)
     source = cast(DatasetSource, result.source)  # No other has estimators.
-    rows = source.data.features.iloc[source.split.test[:_MOST_ROWS]]
+    rows = source.data.features.iloc[source.split.test[:MOST_ROWS]]
     progress.begin("Predicting")
     # On this thread alone and by its own clock, so that other work on the machine hardly counts.
     with training_conditions():
         estimator.predict(rows[:1])  # The first call pays for imports.
-        started, rounds = time.thread_time(), 0
-        while (spent := time.thread_time() - started) < _TIMED_SECONDS:
-            progress.check()
-            estimator.predict(rows)
-            rounds += 1
+        seconds = seconds_a_call(partial(estimator.predict, rows), _TIMED_SECONDS)
     scale = _Scale()
     pickle.dump(estimator, scale, protocol=5)
-    return Cost(result.size, len(rows), spent / rounds, scale.total, result.test_accuracy)
+    return Cost(result.size, len(rows), seconds, scale.total, result.test_accuracy)
 
 
 class _Scale:

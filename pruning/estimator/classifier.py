@@ -181,18 +181,22 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         X, y, weights, splits = weighed_rows(X, y, sample_weight, splits)
         probabilities = method.may_use_probabilities(options) or metric.needs_probabilities
         wanted = {"probabilities": probabilities, "timed": _uses_times(method, options)}
-        source = self._source(given, X, y, seed, wanted, splits, need)
+        if self._is_prefit:
+            source: Source = FittedSource(given, X, y, seed, wanted)
+        else:
+            last = splits[-1] if splits and need.evaluation_set == "S" else None
+            classes, split = self._split(y, seed, last)
+            models = given.seeded(np.random.default_rng(seed))
+            source = EstimatorSource(models, X, classes, split, seed, wanted, self.n_jobs, splits)
         source.row_weights = weights
         library, selection = method.run(source, Cache(), options, metric, progress)
         self._adopt(
             library, selection, source.refit(need, selection.among(library.members), progress)
         )
-        self.notes_ += selection.coarse_vote_notes(metric)
         unfitted = [] if self._is_prefit else given_models(self.estimator)
-        for note in given.notes + _unused_by(method, given) + unweighted_notes(unfitted, weights):
-            self.notes_ += (note,)
-            warnings.warn(note, stacklevel=2)
-        for note in (note for note in library.notes if REPEATED in note):
+        warned = given.notes + _unused_by(method, given) + unweighted_notes(unfitted, weights)
+        self.notes_ += selection.coarse_vote_notes(metric) + warned
+        for note in (*warned, *(note for note in library.notes if REPEATED in note)):
             warnings.warn(note, stacklevel=2)
         # So that what is valid input does not depend on which models happen to be kept.
         self._refuses_gaps = any(map(_refuses_gaps, given_models(self.estimator)))
@@ -355,31 +359,17 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
             raise InputError("cv gave no split, or one with an empty side. Give another.")
         return splits
 
-    def _source(
-        self,
-        given: Listed | Bundled,
-        X: Any,
-        y: np.ndarray,
-        seed: int,
-        wanted: dict[str, bool],
-        splits: Splits | None,
-        need: TrainingNeed,
-    ) -> Source:
-        if self._is_prefit:
-            return FittedSource(given, X, y, seed, wanted)
+    def _split(self, y: np.ndarray, seed: int, given: Any) -> tuple[np.ndarray, Split]:
+        """The classes, and the training and selection rows: those `given`, or a random share."""
         classes, codes = np.unique(y, return_inverse=True)
         if len(y) == len(classes):
             raise InputError(
                 f"With n_samples={len(y)}, each class has one row, and none is left to select on. "
                 "Give more rows."
             )
-        share = _SELECTION_SHARE.check(self.selection_share)
-        split = split_rows(codes, seed, share, test_share=0)
-        if splits and need.evaluation_set == "S":
-            training, selection = map(np.array, splits[-1])
-            split = Split(training, selection, split.test, codes)
-        given = given.seeded(np.random.default_rng(seed))
-        return EstimatorSource(given, X, classes, split, seed, wanted, self.n_jobs, splits)
+        if given:
+            return classes, Split(np.array(given[0]), np.array(given[1]), np.arange(0), codes)
+        return classes, split_rows(codes, seed, _SELECTION_SHARE.check(self.selection_share), 0, 0)
 
     def _adopt(
         self, library: TrainedLibrary, selection: Selection, fitted: list[FittedModels]

@@ -1,4 +1,4 @@
-"""How figures, repeats and sweeps look in a notebook, with no script, so that they show anywhere."""
+"""How figures, repeats and sweeps look in a notebook: with no script, so they show anywhere."""
 
 import base64
 from html import escape

@@ -64,8 +64,12 @@ class AutoRecipe:
         if most_members is None:
             most_members = 15 if self.bags else max(1, predictions.models // 4)
         # Models that could never fit are left out first, so that the search finds cheaper ones.
-        times = _times(evidence, budget)
-        cheap = np.flatnonzero(times <= budget)
+        times = np.zeros(predictions.models) if budget == math.inf else times_of(evidence.members)
+        if not len(cheap := np.flatnonzero(times <= budget)):
+            raise InputError(
+                f"No model predicts a row within {budget:g} µs. "
+                f"Set most_microseconds to at least {times.min():g}."
+            )
         order, weights = self._rank(replace(evidence, predictions=predictions.only(cheap)))
         places = _within(times[cheap[order]], budget)[:most_members]
         kept, weights = cheap[order[places]], weights[order[places]]
@@ -93,19 +97,6 @@ class AutoRecipe:
         )
         weights = path.ensembles[-1]
         return np.lexsort((-predictions.hits, -weights))[: np.count_nonzero(weights)], weights
-
-
-def _times(evidence: Evidence, budget: float) -> np.ndarray:
-    """Each model's microseconds a row, once it is clear that some fit the budget."""
-    if budget == math.inf:
-        return np.zeros(evidence.predictions.models)
-    times = times_of(evidence.members)
-    if times.min() > budget:
-        raise InputError(
-            f"No model predicts a row within {budget:g} µs. "
-            f"Set most_microseconds to at least {times.min():g}."
-        )
-    return times
 
 
 def _within(times: np.ndarray, budget: float) -> list[int]:

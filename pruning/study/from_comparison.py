@@ -1,7 +1,7 @@
 """A repeat or a sweep as the settings of a study, on its own dataset or on many."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from pruning.comparison.across_values import Sweep
@@ -23,13 +23,12 @@ def study_settings(found: Findings, seeds: int, across_datasets: bool = False) -
     first, libraries = cells[0], [cell.library_arguments for cell in cells]
     if any(cell.subset for cell in cells):
         libraries = [own | {SUBSET.name: own.get(SUBSET.name, own["models"])} for own in libraries]
-    library = _grid({k: v for k, v in own.items() if k != SEED.name} for own in libraries)
-    options = (
-        cell.changed_options | {k: v for k, v in cell.options if k in swept} for cell in cells
-    )
+    library = _table(*({k: own[k] for k in own if k != SEED.name} for own in libraries))
     methods = dict.fromkeys(
-        _table(_grid([{"method": cell.method, **own}]))
-        for cell, own in zip(cells, options, strict=True)
+        _table(
+            {"method": c.method} | c.changed_options | {k: v for k, v in c.options if k in swept}
+        )
+        for c in cells
     )
     datasets = [_value(first.dataset)]
     if across_datasets:
@@ -41,30 +40,20 @@ def study_settings(found: Findings, seeds: int, across_datasets: bool = False) -
         seeds = min(_MOST_REPEATS, max(1, room // len(datasets)))
     elif found.origin:
         target = {k: v for k, v in found.origin.arguments.items() if k == "target"}
-        datasets = [_table(_grid([{"file": found.origin.file or first.dataset, **target}]))]
+        datasets = [_table({"file": found.origin.file or first.dataset, **target})]
     return (
         "# Add datasets, and run this with: pruning study run FILE\n"
         f"datasets = [{', '.join(datasets)}]\nrepeats = {seeds}\nseed = {first.seed}\n"
-        f"metric = {_value(first.metric)}\nlibraries = [{_table(library)}]\nmethods = [\n"
+        f"metric = {_value(first.metric)}\nlibraries = [{library}]\nmethods = [\n"
         + "".join(f"    {method},\n" for method in methods)
         + "]\n"
     )
 
 
-def _grid(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
-    """Each parameter's distinct values."""
-    found: dict[str, dict[str, Any]] = {}
-    for row in rows:
-        for name, value in row.items():
-            found.setdefault(name, {})[as_text(value)] = value
-    return {name: list(values.values()) for name, values in found.items()}
-
-
-def _table(grid: Mapping[str, Sequence[Any]]) -> str:
-    texts = {name: ", ".join(map(_value, values)) for name, values in grid.items()}
-    pairs = (
-        f"{k} = [{text}]" if len(grid[k]) > 1 else f"{k} = {text}" for k, text in texts.items()
-    )
+def _table(*rows: Mapping[str, Any]) -> str:
+    """An inline table, with a list for each parameter that has several values in these rows."""
+    values = {k: list(dict.fromkeys(_value(row[k]) for row in rows)) for k in rows[0]}
+    pairs = (f"{k} = [{', '.join(v)}]" if v[1:] else f"{k} = {v[0]}" for k, v in values.items())
     return f"{{ {', '.join(pairs)} }}"
 
 

@@ -44,7 +44,7 @@ def run_study(
         shared, methods = plan.settings_of(key), study.missing(key)
         cells = tuple(shared.with_method(entry.method, **entry.options) for entry in methods)
         cost = shared.models * _cost_of_a_model(datasets[key.dataset])
-        task = Task(runners[key.dataset], cells, cost, Run.of, study.software, is_timed=True)
+        task = Task(runners[key.dataset], cells, cost, study.software)
         jobs[task] = key, [method.label for method in methods]
     if not jobs:
         return study

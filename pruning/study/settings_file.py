@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pruning.comparison.listing import read_entry
 from pruning.data.catalogue import catalogue
 from pruning.errors import InputError, unknown
 from pruning.experiment.settings import Settings
@@ -140,14 +141,10 @@ def _methods(item: str | dict[str, Any], shared: Mapping[str, Any]) -> Iterator[
         method = find_method(name)
         inherited = {p.name: shared[p.name] for p in method.parameters if p.name in shared}
         for own, varied in _grid(inherited | given):
-            parameters = {key: method.parameter(key) for key in own}
-            options = {
-                p.name: p.parse(own[key]) if isinstance(own[key], str) else p.check(own[key])
-                for key, p in parameters.items()
-            }
-            options = {p.name: options[p.name] for p in method.parameters if p.name in options}
+            texts = {k: method.parameter(k).parse(v) for k, v in own.items() if isinstance(v, str)}
+            _, options = read_entry((method, own | texts))
             written = name.strip().upper() if name.strip().upper() in ALIASES else method.name
-            named = {parameters[key].name: options[parameters[key].name] for key in varied}
+            named = {key: options[key] for key in (method.parameter(each).name for each in varied)}
             words = _labelled(written, options) if label is None else _labelled(label, named)
             yield MethodEntry(words, method.name, options, method.fingerprint)
 

@@ -48,62 +48,40 @@ def open_store(path: Path, plan: Plan, software: dict[str, str]) -> Iterator[Stu
     """The study at `path`, begun or grown to `plan`, for one process at a time to add to."""
     if path.suffix == ".gz":
         raise InputError(f"A run cannot add to the compressed {path}. Give a .jsonl file.")
-    with _locked(path):
-        study = _resumed(path, plan, software)
+    # The system lifts the lock when its process ends, however that happens.
+    lock = FileLock(path.resolve().with_name(f".{path.resolve().name}.lock"), timeout=0)
+    with _explaining(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    try:
+        with _explaining(path):
+            study = _resumed(path, plan, software)
         _rewrite(path, study)
         study.keep = lambda records: _append(path, _lines(records))
         yield study
         study.keep = None
         _rewrite(path, study)
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """The system lifts the lock when its process ends, however that happens."""
-    lock = FileLock(path.resolve().with_name(f".{path.resolve().name}.lock"), timeout=0)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise InputError(
-            f"Another process is running a study in {path}. Wait for it to end, or choose another "
-            "file with --store."
-        ) from None
-    except OSError as error:
-        raise _unwritable(path, error) from error
-    try:
-        yield
     finally:
         lock.release()
 
 
 def _resumed(path: Path, plan: Plan, software: dict[str, str]) -> Study:
-    fresh = Study(plan, software)
-    try:
-        content = path.read_bytes() if path.exists() else b""
-    except OSError as error:
-        raise _unwritable(path, error) from error
-    if _header(fresh).startswith(content):
+    content = path.read_bytes() if path.exists() else b""
+    if _header(fresh := Study(plan, software)).startswith(content):
         return fresh
-    try:
-        stored = parse_store(content, str(path))
-    except InputError as error:
-        raise InputError(f"{error} Or choose another file with --store.") from error
+    stored = parse_store(content, str(path))
     try:
         return grown(stored, plan, software)
     except InputError as error:
         raise InputError(
             f"{path} cannot be continued, because {error} A study can only gain results, never "
-            "lose any. Put that back as it was, or choose another file with --store."
+            "lose any. Put that back as it was."
         ) from error
 
 
 def _rewrite(path: Path, study: Study) -> None:
-    try:
-        with replacing(path) as file:
-            file.write(as_store(study))
-    except OSError as error:
-        raise _unwritable(path, error) from error
+    with _explaining(path), replacing(path) as file:
+        file.write(as_store(study))
 
 
 def read_store(path: Path) -> Study:
@@ -189,17 +167,21 @@ def _json(fields: dict[str, Any]) -> bytes:
 
 
 def _append(path: Path, line: bytes) -> None:
+    with _explaining(path), path.open("a+b") as file:
+        file.seek(-1, os.SEEK_END)
+        file.write(line if file.read(1) == b"\n" else b"\n" + line)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
     try:
-        with path.open("a+b") as file:
-            file.seek(-1, os.SEEK_END)
-            file.write(line if file.read(1) == b"\n" else b"\n" + line)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise _unwritable(path, error) from error
-
-
-def _unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(
-        f"Results cannot be stored in {path} ({error.strerror}). Choose another file with --store."
-    )
+        yield
+    except (OSError, InputError) as error:
+        cause = str(error)
+        if isinstance(error, Timeout):
+            cause = f"Another process is running a study in {path}. Wait for it to end."
+        elif isinstance(error, OSError):
+            cause = f"Results cannot be stored in {path} ({error.strerror}). Mend that."
+        raise InputError(f"{cause} Or choose another file with --store.") from error

@@ -61,7 +61,7 @@ class Tables:
         return self.study.plan.library(self.library)
 
     def only(self, methods: Sequence[str]) -> "Tables":
-        return Tables(self.study, self.library, tuple(methods))
+        return replace(self, methods=tuple(methods))
 
     @cached_property
     def cells(self) -> dict[str, list[dict[str, Run]]]:

@@ -56,7 +56,7 @@ def test_a_method_is_rehearsed_once_so_that_loading_its_code_is_not_timed():
 
     sizes = []
     cell = Settings("iris", "homogeneous", 12).with_method(pruning.Ordering(counted))
-    run_task(Task(Runner(), (cell, cell), 1, is_timed=True))
+    run_task(Task(Runner(), (cell, cell), 1, software()))
     assert sizes == [10, 12, 12]
 
 
