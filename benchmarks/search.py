@@ -7,7 +7,7 @@ import numpy as np
 
 import pruning
 from benchmarks.timing import heading, made_up_library, race
-from pruning.methods.method import Evidence
+from pruning.methods.method import SearchInput
 from pruning.progress import Progress
 from pruning.search.measures import STUDY_MEASURES
 from pruning.search.predictions import encode_predictions
@@ -59,9 +59,9 @@ def calls_alone(predictions: np.ndarray, y: np.ndarray, order: np.ndarray) -> No
 
 
 def own_search(predictions: np.ndarray, y: np.ndarray, vectorized: bool = False) -> None:
-    evidence = Evidence(encode_predictions(predictions, y), (), 0, Progress())
+    inputs = SearchInput(encode_predictions(predictions, y), (), 0, Progress())
     method = pruning.Greedy(rescues, vectorized=vectorized)
-    method.select(evidence, **method.check({}))
+    method.select(inputs, **method.check({}))
 
 
 def _most_accurate_first(predictions: np.ndarray, y: np.ndarray) -> list[int]:

@@ -5,7 +5,7 @@ import streamlit as st
 from pruning.charts.comparison.standings import mix_chart, optimism_chart
 from pruning.charts.comparison.tradeoff import pareto_chart
 from pruning.comparison import sentences
-from pruning.comparison.across_methods import Repeat
+from pruning.comparison.repeat import Repeat
 from pruning.ui.compare import sections
 from pruning.ui.shell.text import literal
 from pruning.ui.widgets import comparing, figures, sidebar

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pruning.charts.comparison.heat import grid_chart
-from pruning.comparison.across_values import Sweep
 from pruning.comparison.axes import variants
 from pruning.comparison.comparison import quantity_choice
+from pruning.comparison.sweep import Sweep
 from pruning.ui.shell.waiting import NotReady
 from pruning.ui.sweep import axis_picker, overview
 from pruning.ui.widgets import comparing, controls, figures, method_picker, sidebar

@@ -11,9 +11,9 @@ from pruning import moved
 
 if TYPE_CHECKING:
     from pruning.blending.blend import blend as blend
-    from pruning.comparison.across_methods import repeat as repeat
-    from pruning.comparison.across_values import sweep as sweep
     from pruning.comparison.ranks import compare as compare
+    from pruning.comparison.repeat import repeat as repeat
+    from pruning.comparison.sweep import sweep as sweep
     from pruning.data.catalogue import load_dataset as load_dataset
     from pruning.data.dataset import Dataset as Dataset
     from pruning.data.predictions import Predictions as Predictions
@@ -32,9 +32,9 @@ if TYPE_CHECKING:
     from pruning.export.to_matplotlib import to_matplotlib as to_matplotlib
     from pruning.library.estimators import Library as Library
     from pruning.methods.greedy import Greedy as Greedy
-    from pruning.methods.one_shot import Ordering as Ordering
-    from pruning.methods.one_shot import Search as Search
-    from pruning.methods.one_shot import Weighting as Weighting
+    from pruning.methods.user_methods import Ordering as Ordering
+    from pruning.methods.user_methods import Search as Search
+    from pruning.methods.user_methods import Weighting as Weighting
     from pruning.search.eprl import eprl as eprl
     from pruning.search.greedy import greedy as greedy
 
@@ -46,13 +46,13 @@ _HOMES = {
     "Greedy": "methods.greedy",
     "InputError": "errors",
     "Library": "library.estimators",
-    "Ordering": "methods.one_shot",
+    "Ordering": "methods.user_methods",
     "PredictionExperiment": "experiment.experiment",
     "Predictions": "data.predictions",
     "PrunedEnsembleClassifier": "estimator.classifier",
     "Result": "experiment.result",
-    "Search": "methods.one_shot",
-    "Weighting": "methods.one_shot",
+    "Search": "methods.user_methods",
+    "Weighting": "methods.user_methods",
     "blend": "blending.blend",
     "compare": "comparison.ranks",
     "eprl": "search.eprl",
@@ -61,10 +61,10 @@ _HOMES = {
     "load_dataset": "data.catalogue",
     "read_dataset": "data.reading",
     "read_predictions": "data.reading",
-    "repeat": "comparison.across_methods",
+    "repeat": "comparison.repeat",
     "save": "export.saving",
     "shrink": "estimator.shrinking",
-    "sweep": "comparison.across_values",
+    "sweep": "comparison.sweep",
     "to_matplotlib": "export.to_matplotlib",
 }
 __all__ = list(_HOMES)

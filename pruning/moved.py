@@ -6,27 +6,30 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+# Each earlier module, the one that now has its contents, and their new names.
 _MOVED = {
-    "pruning.methods.estimator": {
-        "PrunedEnsembleClassifier": "pruning.estimator.classifier.PrunedEnsembleClassifier",
-    },
-    "pruning.methods.estimator_panel": {
-        "Panel": "pruning.library.fitted.FittedModels",
-        "Voter": "pruning.library.fitted.FittedModel",
-        "Matrix": "pruning.library.fitted.EnsembleInput",
-    },
+    "methods.estimator": "estimator.classifier",
+    "methods.estimator_panel": "library.fitted",
+    "methods.one_shot": "methods.user_methods",
+    "methods.own": "methods.user_function",
+    "search.measures.study": "search.measures.greedy_paper",
+}
+_RENAMED = {
+    "Panel": "FittedModels",
+    "Voter": "FittedModel",
+    "Matrix": "EnsembleInput",
+    "OwnFunction": "UserFunction",
 }
 
 
 def forward() -> None:
     """Let pickle find each earlier module. Nothing is imported until it asks for a class."""
-    for name, classes in _MOVED.items():
-        module = sys.modules.setdefault(name, ModuleType(name))
-        vars(module)["__getattr__"] = partial(_find, classes)
+    for old, new in _MOVED.items():
+        module = sys.modules.setdefault(f"pruning.{old}", ModuleType(f"pruning.{old}"))
+        vars(module)["__getattr__"] = partial(_find, f"pruning.{new}")
 
 
-def _find(classes: dict[str, str], name: str) -> Any:
-    if name not in classes:
+def _find(home: str, name: str) -> Any:
+    if name.startswith("__"):  # Tools ask every module for its __file__ and the like.
         raise AttributeError(name)
-    home, _, new_name = classes[name].rpartition(".")
-    return getattr(import_module(home), new_name)
+    return getattr(import_module(home), _RENAMED.get(name, name))

@@ -12,7 +12,7 @@ from pruning.experiment.experiment import Experiment
 from pruning.experiment.result import Result
 from pruning.library.training_need import TrainingNeed
 from pruning.methods.auto import AutoRecipe
-from pruning.methods.method import Evidence
+from pruning.methods.method import SearchInput
 from pruning.progress import Progress
 
 # Every other one of the papers' 23 bundled datasets, in alphabetical order.
@@ -46,8 +46,8 @@ def trials(kind: str, dataset: str, seed: int) -> list[tuple[str, float, int]]:
     baseline = experiment.run(BASELINE[kind]).test_accuracy
     for recipe in CANDIDATES[kind]:
         library = experiment.train(recipe.need)
-        evidence = Evidence(library.evaluation, library.members, seed, Progress())
-        result = Result(experiment.settings, library, recipe.select(evidence, None, None))
+        inputs = SearchInput(library.evaluation, library.members, seed, Progress())
+        result = Result(experiment.settings, library, recipe.select(inputs, None, None))
         stop = "one standard error" if recipe.within_one_error else "the budget"
         bags = f", {recipe.bags} bags" if recipe.bags else ""
         averages = recipe.need == TrainingNeed("C", "average")

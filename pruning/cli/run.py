@@ -70,7 +70,7 @@ def _compiling_search(method: str) -> AbstractContextManager[None]:
     from pruning.jit import compiling_beside  # Late, because Numba is slow to import.
 
     statement = "import pruning; pruning.greedy([[0, 1], [1, 0]], [0, 1])"
-    return compiling_beside("pruning.search.scoring", statement)
+    return compiling_beside("pruning.search.greedy_kernels", statement)
 
 
 def _export(result: Result, paths: list[Path], view: View) -> list[str]:

@@ -22,7 +22,7 @@ from pruning.study.settings_file import PRESETS, find_plan
 from pruning.terminal import inert, progress_bar, tell
 
 if TYPE_CHECKING:
-    from pruning.comparison.repeats import Workers
+    from pruning.comparison.scheduling import Workers
     from pruning.study.study import Study
 
 

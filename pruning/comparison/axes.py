@@ -16,8 +16,8 @@ from pruning.library.training_need import EVALUATION_SET
 from pruning.methods.auto import MOST_MICROSECONDS
 from pruning.methods.greedy import MEASURE, Greedy, Variant
 from pruning.methods.method import OWN, Method
-from pruning.methods.own import find_evaluation_set
 from pruning.methods.registry import METHODS, find_method
+from pruning.methods.user_function import find_evaluation_set
 from pruning.parameters import (
     LABEL_NOISE,
     MODELS,

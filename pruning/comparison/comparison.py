@@ -11,8 +11,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from pruning.comparison import paired
-from pruning.comparison.repeats import Refusal, splits
 from pruning.comparison.run import PairedRun, Run, held, thinned
+from pruning.comparison.scheduling import Refusal, splits
 from pruning.experiment.settings import Settings
 from pruning.library.members import group_members
 from pruning.parameters import Choice, as_text

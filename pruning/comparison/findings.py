@@ -12,8 +12,8 @@ from urllib.parse import urlencode
 from pruning.comparison.axes import cell_name, explain_misplaced
 from pruning.comparison.comparison import SCORES, Comparison
 from pruning.comparison.limits import FOLD_COUNT, seeds_for
-from pruning.comparison.repeats import run_cells, schedule, seeds_from
 from pruning.comparison.run import PairedRun
+from pruning.comparison.scheduling import run_cells, schedule, seeds_from
 from pruning.comparison.sentences import resolution
 from pruning.errors import InputError, unknown
 from pruning.experiment.experiment import BaseExperiment, open_experiment

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pruning.comparison.repeats import models_to_train
+from pruning.comparison.scheduling import models_to_train
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.methods.reinforcement import EPRL

@@ -90,8 +90,8 @@ class Run:
             held(selection.positions[order], s[order], positions) for s in result.scores_by_step
         ]
         if result.ranking is not None:
-            accuracy, guide = result.steps["evaluation_accuracy"], selection.guide
-            peaks = guide.peaks if guide else accuracy == accuracy.max()
+            accuracy, sizing = result.steps["evaluation_accuracy"], selection.sizing
+            peaks = sizing.peaks if sizing else accuracy == accuracy.max()
             more["smallest_peak"] = int(result.steps["size"][peaks].min())
             more["best_test_accuracy"] = float(result.steps["test_accuracy"].max())
         times = _times(result)

@@ -23,7 +23,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pruning.data.split import FOLDS, Split, split_rows
 from pruning.errors import InputError, check_type, unknown
-from pruning.estimator.given import Bundled, Listed, given_models, open_library
+from pruning.estimator.ensembles import ModelList, SklearnEnsemble, given_models, open_library
 from pruning.estimator.sources import (
     EstimatorSource,
     FittedSource,
@@ -317,7 +317,9 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
         named = dict(named_estimators(self.estimator))
         return named if "" not in named and len(named) == len(self.estimator) else {}
 
-    def _checked_options(self, method: Method, given: Listed | Bundled) -> dict[str, Any]:
+    def _checked_options(
+        self, method: Method, given: ModelList | SklearnEnsemble
+    ) -> dict[str, Any]:
         if not isinstance(self.prefit, bool):
             raise InputError(f"prefit must be True or False, not {self.prefit!r}.")
         if not isinstance(self.options, Mapping | None):
@@ -401,7 +403,7 @@ def _uses_times(method: Method, options: Mapping[str, Any]) -> bool:
     )
 
 
-def _unused_by(method: Method, given: Listed | Bundled) -> tuple[str, ...]:
+def _unused_by(method: Method, given: ModelList | SklearnEnsemble) -> tuple[str, ...]:
     if _has_a_vote(method) or (given.voting is None and given.strengths is None):
         return ()
     return (

@@ -16,7 +16,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import Pipeline
 
 from pruning.errors import InputError
-from pruning.estimator.given import FORESTS, take_rows, taken_apart
+from pruning.estimator.ensembles import FORESTS, take_rows, taken_apart
 from pruning.library.fitted import as_fitted_on
 from pruning.parameters import SEED
 

@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedGroupKFold, check_cv
 from pruning.data.split import Split
 from pruning.data.wording import listed
 from pruning.errors import InputError
-from pruning.estimator.given import Bundled, Listed, take_rows
+from pruning.estimator.ensembles import ModelList, SklearnEnsemble, take_rows
 from pruning.library.cache import Cache
 from pruning.library.fitted import FittedModels, weight_argument
 from pruning.library.members import MemberPredictions, TrainedLibrary
@@ -27,7 +27,12 @@ class FittedSource(Source):
     """Models that are fitted already. Whatever the need, all the rows are for selecting."""
 
     def __init__(
-        self, given: Listed | Bundled, X: Any, y: np.ndarray, seed: int, wanted: dict[str, bool]
+        self,
+        given: ModelList | SklearnEnsemble,
+        X: Any,
+        y: np.ndarray,
+        seed: int,
+        wanted: dict[str, bool],
     ) -> None:
         self._fitted, self._X, self._y, self._wanted = given.as_fitted(), X, y, wanted
         self.classes, self.models = self._fitted.classes_with(y), len(self._fitted.voters)
@@ -47,7 +52,7 @@ class FittedSource(Source):
 class EstimatorSource(TrainableSource):
     """Unfitted models, of which it fits copies. It serves one need, and keeps their fits."""
 
-    given: Listed | Bundled
+    given: ModelList | SklearnEnsemble
     X: Any
     classes: np.ndarray
     split: Split

@@ -17,7 +17,7 @@ from pruning.library.source import Source
 from pruning.methods.method import Method
 from pruning.methods.selection import Selection
 from pruning.progress import Progress
-from pruning.search.metrics import ACCURACY, METRICS, Metric, luck
+from pruning.search.metrics import ACCURACY, METRICS, Metric, intervals
 from pruning.search.voting import PLURALITY, Combiner, Vote
 
 if TYPE_CHECKING:
@@ -200,7 +200,7 @@ class Result:
                 int(np.count_nonzero(ensemble[0])),
                 metric.of(evaluation, *ensemble),
                 metric.of(test, *ensemble),
-                luck.interval(metric, test, *ensemble),
+                intervals.interval(metric, test, *ensemble),
             )
             for name, ensemble in zip(_ENSEMBLES, map(self.ensemble, _ENSEMBLES), strict=True)
         }
@@ -218,11 +218,11 @@ class Result:
         return np.arange(evaluation.models) == best, metric.lone_vote(evaluation)
 
     @property
-    def chance_band(self) -> luck.Band | None:
+    def chance_band(self) -> intervals.Band | None:
         """The middle 90% of the test scores of random orders of the library, at each size."""
         vote, bands = self.baseline_vote, self.library.derived
         if (key := (self.metric.name, vote.soft, vote.strengths is None)) not in bands:
-            bands[key] = luck.chance_band(self.metric, self.library.test, vote)
+            bands[key] = intervals.chance_band(self.metric, self.library.test, vote)
         return bands[key]
 
     @property
@@ -346,7 +346,7 @@ class Result:
             "size": np.count_nonzero(ensembles, axis=1),
             **scores,
             "chosen": np.arange(len(ensembles)) == selection.chosen,
-        } | ({"evaluation_measure": selection.guide.values} if selection.guide else {})
+        } | ({"evaluation_measure": selection.sizing.values} if selection.sizing else {})
 
     @property
     def baseline_vote(self) -> Vote:
@@ -366,7 +366,7 @@ class Result:
             int(np.count_nonzero(weights)),
             ACCURACY.of(self.library.evaluation, weights, combiner),
             ACCURACY.of(test, weights, combiner),
-            luck.interval(ACCURACY, test, weights, combiner),
+            intervals.interval(ACCURACY, test, weights, combiner),
             1 - METRICS["balanced_accuracy"].of(test, weights, combiner),
             self._score_by(METRICS["roc_auc"], "test", name),
         )

@@ -115,8 +115,8 @@ def _lowest_wins(measure: Measure, move: Move) -> bool:
 
 def _scores(move: Move, measure: Measure) -> np.ndarray:
     """Each candidate's score for the move, and NaN for other models."""
+    from pruning.search.moves import Ensemble
     from pruning.search.scorer import Scorer
-    from pruning.search.trial import Ensemble
 
     result, is_member = move.result, move.before > 0
     predictions, vote = result.library.evaluation, result.selection.combiner

@@ -8,7 +8,7 @@ import numpy as np
 
 from pruning.experiment.result import Result
 from pruning.library.members import TrainedLibrary
-from pruning.methods.hand import HAND, PICKED
+from pruning.methods.hand_picked import HAND, PICKED
 from pruning.search.measures.measure import Cases
 from pruning.search.predictions import PredictionMatrix
 from pruning.search.voting import Vote, vote

@@ -9,7 +9,7 @@ from pruning.explorer.message import Display
 from pruning.explorer.words import LOOK, WORDS
 from pruning.library.training_need import EVALUATION_SET, TESTING
 from pruning.methods.greedy import MEASURE, Variant
-from pruning.methods.hand import HAND, PICKED, PICKED_ON, THEN
+from pruning.methods.hand_picked import HAND, PICKED, PICKED_ON, THEN
 from pruning.methods.method import Method
 from pruning.parameters import Choice, Number, Parameter, as_text
 from pruning.search.measures import MEASURES, Prices

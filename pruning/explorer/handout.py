@@ -25,7 +25,7 @@ from pruning.explorer.searches import (
     variants,
 )
 from pruning.methods.greedy import greedy_name
-from pruning.methods.hand import HAND
+from pruning.methods.hand_picked import HAND
 from pruning.methods.method import Method
 from pruning.methods.registry import METHODS
 from pruning.progress import Progress

@@ -8,7 +8,7 @@ from typing import Any
 from pruning.charts.run.axes import SCALE
 from pruning.experiment.result import Result
 from pruning.export.view import View
-from pruning.methods.hand import HAND
+from pruning.methods.hand_picked import HAND
 from pruning.methods.method import Method
 from pruning.parameters import Choice, Number, as_text
 

@@ -20,7 +20,7 @@ from pruning.explorer.words import CARD_HELP
 from pruning.export.naming import file_name
 from pruning.methods.registry import PAPER_VARIANTS
 from pruning.progress import Progress
-from pruning.search.metrics import ACCURACY, luck
+from pruning.search.metrics import ACCURACY, intervals
 from pruning.search.parameters import PEAKS, SIZE
 
 Search = dict[str, Any]
@@ -147,7 +147,7 @@ def _unsized(settings: Settings) -> Settings:
 def _interval(result: Result, step: int) -> dict[str, Any]:
     selection = result.selection
     ensemble = 1 * selection.ensembles[step], selection.combiner
-    low, high = luck.interval(result.metric, result.library.test, *ensemble)
+    low, high = intervals.interval(result.metric, result.library.test, *ensemble)
     text = write_interval(result.metric, low, high)
     return {"low": round(low, 4), "high": round(high, 4), "text": text}
 
@@ -170,6 +170,6 @@ def _summary(result: Result) -> str:
 
 def _notes(result: Result) -> list[str]:
     notes = list(result.notes)
-    if (guide := result.selection.guide) and guide.label != result.metric.label:
+    if (guide := result.selection.sizing) and guide.label != result.metric.label:
         notes.append(f"The peak that sets the size is that of {guide.label}, which is not drawn.")
     return notes

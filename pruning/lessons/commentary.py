@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pruning.comparison.repeats import Refusal, run_cells, schedule
+from pruning.comparison.scheduling import Refusal, run_cells, schedule
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner

@@ -14,7 +14,7 @@ from pruning.errors import InputError
 from pruning.library.timing import times_of
 from pruning.library.training_need import TrainingNeed
 from pruning.methods.caruana import prepare
-from pruning.methods.method import Evidence, Method
+from pruning.methods.method import Method, SearchInput
 from pruning.methods.selection import Selection
 from pruning.parameters import MODELS, Number
 from pruning.search.measures import MEASURES
@@ -57,20 +57,20 @@ class AutoRecipe:
     within_one_error: bool = False
 
     def select(
-        self, evidence: Evidence, most_members: int | None, most_microseconds: float | None
+        self, inputs: SearchInput, most_members: int | None, most_microseconds: float | None
     ) -> Selection:
-        predictions = evidence.predictions
+        predictions = inputs.predictions
         budget = math.inf if most_microseconds is None else most_microseconds
         if most_members is None:
             most_members = 15 if self.bags else max(1, predictions.models // 4)
         # Models that could never fit are left out first, so that the search finds cheaper ones.
-        times = np.zeros(predictions.models) if budget == math.inf else times_of(evidence.members)
+        times = np.zeros(predictions.models) if budget == math.inf else times_of(inputs.members)
         if not len(cheap := np.flatnonzero(times <= budget)):
             raise InputError(
                 f"No model predicts a row within {budget:g} µs. "
                 f"Set most_microseconds to at least {times.min():g}."
             )
-        order, weights = self._rank(replace(evidence, predictions=predictions.only(cheap)))
+        order, weights = self._rank(replace(inputs, predictions=predictions.only(cheap)))
         places = _within(times[cheap[order]], budget)[:most_members]
         kept, weights = cheap[order[places]], weights[order[places]]
         ensembles = np.zeros((len(kept), predictions.models), dtype=np.int64)
@@ -83,17 +83,17 @@ class AutoRecipe:
             chosen = int((curve >= curve.max() - error).argmax())
         return Selection(ensembles, chosen, "size", np.arange(len(kept)) + 1, combiner=vote)
 
-    def _rank(self, evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+    def _rank(self, inputs: SearchInput) -> tuple[np.ndarray, np.ndarray]:
         from pruning.search.caruana import with_replacement
         from pruning.search.greedy import search  # Late, because Numba is slow to import.
 
-        predictions, progress = evidence.predictions, evidence.progress
+        predictions, progress = inputs.predictions, inputs.progress
         if not self.bags:
             found = search(predictions, "forward", MEASURES[self.measure], progress=progress)
             return found.ranking, np.ones(predictions.models, dtype=np.int64)
-        scorer, vote = prepare(evidence, self.measure, self.voting)
+        scorer, vote = prepare(inputs, self.measure, self.voting)
         path = with_replacement(
-            predictions, scorer, vote, self.steps, progress, bags=self.bags, seed=evidence.seed
+            predictions, scorer, vote, self.steps, progress, bags=self.bags, seed=inputs.seed
         )
         weights = path.ensembles[-1]
         return np.lexsort((-predictions.hits, -weights))[: np.count_nonzero(weights)], weights
@@ -126,6 +126,6 @@ AUTO = _Auto(
     "A fixed recipe for a small, accurate ensemble, with an optional budget of members or time.",
     "This project, from the parts of the other methods",
     "C",
-    lambda evidence, **budget: recipe_for(evidence.is_homogeneous).select(evidence, **budget),
+    lambda inputs, **budget: recipe_for(inputs.is_homogeneous).select(inputs, **budget),
     (MOST_MEMBERS, MOST_MICROSECONDS),
 )

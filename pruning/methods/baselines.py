@@ -4,38 +4,38 @@ from typing import Any
 
 import numpy as np
 
-from pruning.methods.method import EPRL_PAPER, STUDY_PAPER, Evidence, Method
+from pruning.methods.method import EPRL_PAPER, STUDY_PAPER, Method, SearchInput
 from pruning.methods.selection import Selection
 from pruning.search.parameters import SEARCH_SEED, SIZE, VOTING
 from pruning.search.voting import Vote
 
 
-def _everyone(evidence: Evidence, voting: str) -> Selection:
-    everyone = np.ones(evidence.predictions.models, dtype=bool)
-    return Selection.single(everyone, combiner=Vote.named(voting, evidence.predictions))
+def _everyone(inputs: SearchInput, voting: str) -> Selection:
+    everyone = np.ones(inputs.predictions.models, dtype=bool)
+    return Selection.single(everyone, combiner=Vote.named(voting, inputs.predictions))
 
 
-def _best_one(evidence: Evidence) -> Selection:
-    predictions, metric = evidence.predictions, evidence.metric
+def _best_one(inputs: SearchInput) -> Selection:
+    predictions, metric = inputs.predictions, inputs.metric
     best, vote = metric.best_models(predictions), metric.lone_vote(predictions)
     note = f"{best.sum()} models tie for the best evaluation {metric.label}; the first is taken."
     alone = np.arange(predictions.models) == best.argmax()
     return Selection.single(alone, (note,) if best.sum() > 1 else (), vote)
 
 
-def _first_of(order: np.ndarray, evidence: Evidence, size: Any, voting: str) -> Selection:
-    vote = Vote.named(voting, evidence.predictions)
-    return Selection.ordered(order, size, evidence.predictions, vote, evidence.metric)
+def _first_of(order: np.ndarray, inputs: SearchInput, size: Any, voting: str) -> Selection:
+    vote = Vote.named(voting, inputs.predictions)
+    return Selection.ordered(order, size, inputs.predictions, vote, inputs.metric)
 
 
-def _best_few(evidence: Evidence, **options: Any) -> Selection:
-    scores = evidence.metric.sign * evidence.metric.of_each_model(evidence.predictions)
-    return _first_of(np.argsort(-scores, kind="stable"), evidence, **options)
+def _best_few(inputs: SearchInput, **options: Any) -> Selection:
+    scores = inputs.metric.sign * inputs.metric.of_each_model(inputs.predictions)
+    return _first_of(np.argsort(-scores, kind="stable"), inputs, **options)
 
 
-def _any_few(evidence: Evidence, **options: Any) -> Selection:
-    order = np.random.default_rng([evidence.seed, 5]).permutation(evidence.predictions.models)
-    return _first_of(order, evidence, **options)
+def _any_few(inputs: SearchInput, **options: Any) -> Selection:
+    order = np.random.default_rng([inputs.seed, 5]).permutation(inputs.predictions.models)
+    return _first_of(order, inputs, **options)
 
 
 BASELINES = (

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pruning.methods.method import Evidence, Method
-from pruning.methods.selection import Guide, Selection
+from pruning.methods.method import Method, SearchInput
+from pruning.methods.selection import Selection, SizingCurve
 from pruning.parameters import Choice, Number
 from pruning.search.measures import MEASURES
 from pruning.search.measures.costs import COSTS
+from pruning.search.measures.greedy_paper import BOOSTING_PAPER
 from pruning.search.measures.performance import CARUANA_PAPER
-from pruning.search.measures.study import BOOSTING_PAPER
 from pruning.search.parameters import SEARCH_SEED, SIZE, VOTING
 from pruning.search.voting import Vote
 
@@ -49,11 +49,11 @@ BAGS = Number(
 )
 
 
-def prepare(evidence: Evidence, measure: str, voting: str, **options: Any) -> tuple[Scorer, Vote]:
+def prepare(inputs: SearchInput, measure: str, voting: str, **options: Any) -> tuple[Scorer, Vote]:
     from pruning.search.scorer import Scorer  # Late, because Numba is slow to import.
 
-    MEASURES[measure].check_applies(evidence.predictions)
-    return Scorer.of(MEASURES[measure], **options), Vote.named(voting, evidence.predictions)
+    MEASURES[measure].check_applies(inputs.predictions)
+    return Scorer.of(MEASURES[measure], **options), Vote.named(voting, inputs.predictions)
 
 
 def at_peak(path: SearchPath, scorer: Scorer, vote: Vote, axis: str, last: int) -> Selection:
@@ -61,41 +61,41 @@ def at_peak(path: SearchPath, scorer: Scorer, vote: Vote, axis: str, last: int) 
     from pruning.search.scorer import first_best
 
     positions = np.arange(last - len(path.utilities), last) + 1
-    guide = Guide.of(scorer.measure, scorer.sign * path.utilities)
+    sizing = SizingCurve.of(scorer.measure, scorer.sign * path.utilities)
     return Selection(
         path.ensembles,
         first_best(path.utilities),
         axis,
         positions,
         combiner=vote,
-        guide=guide,
+        sizing=sizing,
         peak=SIZE.default,
     )
 
 
-def _backfit(evidence: Evidence, steps: int, **options: Any) -> Selection:
+def _backfit(inputs: SearchInput, steps: int, **options: Any) -> Selection:
     from pruning.search.caruana import backfit
 
-    scorer, vote = prepare(evidence, **options)
-    path = backfit(evidence.predictions, scorer, vote, steps, evidence.progress)
+    scorer, vote = prepare(inputs, **options)
+    path = backfit(inputs.predictions, scorer, vote, steps, inputs.progress)
     return at_peak(path, scorer, vote, "size", len(path.utilities))
 
 
 def _caruana(
-    evidence: Evidence, steps: int, sorted_start: int, bags: int, **options: Any
+    inputs: SearchInput, steps: int, sorted_start: int, bags: int, **options: Any
 ) -> Selection:
     from pruning.search.caruana import with_replacement
 
-    scorer, vote = prepare(evidence, **options)
+    scorer, vote = prepare(inputs, **options)
     path = with_replacement(
-        evidence.predictions,
+        inputs.predictions,
         scorer,
         vote,
         steps,
-        evidence.progress,
+        inputs.progress,
         sorted_start,
         bags,
-        evidence.seed,
+        inputs.seed,
     )
     return at_peak(path, scorer, vote, "step", steps)
 

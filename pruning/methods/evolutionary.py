@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pruning.library.timing import times_of
-from pruning.methods.method import Evidence, Method
+from pruning.methods.method import Method, SearchInput
 from pruning.methods.selection import Selection
 from pruning.parameters import Choice, Number
 from pruning.search.measures import MEASURES
@@ -39,34 +39,34 @@ def _usual_tries(models: int) -> int:
     return min(max(2000, math.ceil(models**2 * math.log(models))), 1_000_000)
 
 
-def _pareto(evidence: Evidence, minimise: str, tries: int | None) -> Selection:
+def _pareto(inputs: SearchInput, minimise: str, tries: int | None) -> Selection:
     from pruning.search.evolution import pareto_front  # Late, because Numba is slow to import.
     from pruning.search.greedy import search
 
     predictions, times = (
-        evidence.predictions,
-        times_of(evidence.members) if minimise == "time" else None,
+        inputs.predictions,
+        times_of(inputs.members) if minimise == "time" else None,
     )
     prices = np.ones(predictions.models) if times is None else (1000 * times).round().clip(1)
-    how = tries or _usual_tries(predictions.models), evidence.seed, evidence.progress
+    how = tries or _usual_tries(predictions.models), inputs.seed, inputs.progress
     front = pareto_front(predictions, prices.astype(np.int64), *how)
-    found = Selection.best_of(front, predictions, PLURALITY, evidence.metric)
-    path = search(predictions, "forward", MEASURES["acc"], progress=evidence.progress)
+    found = Selection.best_of(front, predictions, PLURALITY, inputs.metric)
+    path = search(predictions, "forward", MEASURES["acc"], progress=inputs.progress)
     found = replace(found, greedy=Selection.nested(path.ranking, path.size, "forward"))
     return found if times is None else found.against_time(times)
 
 
-def _genetic(evidence: Evidence, population: int, tries: int | None) -> Selection:
+def _genetic(inputs: SearchInput, population: int, tries: int | None) -> Selection:
     """A step is a generation: as many tries as there are ensembles in the population."""
     from pruning.search.evolution import fittest_by_tries
 
-    predictions, tries = evidence.predictions, tries or _usual_tries(evidence.predictions.models)
+    predictions, tries = inputs.predictions, tries or _usual_tries(inputs.predictions.models)
     steps = np.unique(
         np.geomspace(1, math.ceil(tries / population), _MOST_STEPS).round().astype(int)
     )
     marks = np.minimum(steps * population, tries).tolist()
-    best = fittest_by_tries(predictions, population, marks, evidence.seed, evidence.progress)
-    found = Selection.best_of(best, predictions, PLURALITY, evidence.metric)
+    best = fittest_by_tries(predictions, population, marks, inputs.seed, inputs.progress)
+    found = Selection.best_of(best, predictions, PLURALITY, inputs.metric)
     return replace(found, axis="step", positions=steps)
 
 

@@ -30,6 +30,6 @@ OPT = Method(
     "better on the selection set, though any may on the test set.",
     "Complete enumeration",
     "S",
-    lambda evidence: best_of_each_size(evidence.predictions, evidence.progress),
+    lambda inputs: best_of_each_size(inputs.predictions, inputs.progress),
     most_models=MOST_EXHAUSTIBLE,
 )

@@ -7,9 +7,14 @@ from typing import Any
 
 from pruning.errors import InputError
 from pruning.library.training_need import EVALUATION_SET
-from pruning.methods.method import Evidence, Method
-from pruning.methods.own import OwnFunction, OwnMethod, find_evaluation_set, set_parameters
-from pruning.methods.selection import Guide, Selection
+from pruning.methods.method import Method, SearchInput
+from pruning.methods.selection import Selection, SizingCurve
+from pruning.methods.user_function import (
+    UserFunction,
+    UserMethod,
+    find_evaluation_set,
+    set_parameters,
+)
 from pruning.search.measures import MEASURES, Measure
 from pruning.search.measures.user import as_measure
 from pruning.search.parameters import DIRECTION, PEAKS, SIZE, VOTING
@@ -23,7 +28,7 @@ MEASURE = MEASURES.choice(
 )
 
 
-class Greedy(OwnMethod):
+class Greedy(UserMethod):
     """Greedy search by your own measure, to use wherever a method's name is taken.
 
     Forward search starts from the most accurate model and adds the candidate that scores highest.
@@ -73,7 +78,7 @@ class Greedy(OwnMethod):
         self.vectorized = vectorized
         self._varied: dict[tuple[str, str], Greedy] = {}
         if callable(measure):
-            self.function = OwnFunction(measure, "candidate, members, y", probabilities)
+            self.function = UserFunction(measure, "candidate, members, y", probabilities)
             row, name = self._own_measure(self.function), name or self.function.name.upper()
         elif probabilities or vectorized:
             raise InputError(
@@ -115,28 +120,25 @@ class Greedy(OwnMethod):
             self._varied[parts] = Greedy(own, *parts, name, vectorized=self.vectorized, **how)
         return self._varied[parts]
 
-    def _own_measure(self, function: OwnFunction, evidence: Evidence | None = None) -> Measure:
-        requested = (
-            partial(function.requested, evidence.seed, evidence.members) if evidence else None
-        )
+    def _own_measure(self, function: UserFunction, inputs: SearchInput | None = None) -> Measure:
+        requested = partial(function.requested, inputs.seed, inputs.members) if inputs else None
         measure = as_measure(function, function.probabilities, self.vectorized, requested)
         label, parameters = function.name.replace("_", " "), function.parameters
         return replace(measure, label=label, summary=function.summary, parameters=parameters)
 
-    def _search(self, evidence: Evidence, /, size: Any, voting: str, **options: Any) -> Selection:
+    def _search(self, inputs: SearchInput, /, size: Any, voting: str, **options: Any) -> Selection:
         from pruning.search.greedy import search  # Late, because Numba is slow to import.
 
-        predictions, direction, measure = evidence.predictions, self.direction, self.measure
+        predictions, direction, measure = inputs.predictions, self.direction, self.measure
         if self.function:
-            measure = self._own_measure(self.function.stopped_by(evidence.progress), evidence)
-        found = search(predictions, direction, measure, size, voting, evidence.progress, **options)
+            measure = self._own_measure(self.function.stopped_by(inputs.progress), inputs)
+        found = search(predictions, direction, measure, size, voting, inputs.progress, **options)
         return replace(
             Selection.nested(found.ranking, found.size, direction),
             combiner=Vote.named(voting, predictions),
-            guide=Guide.of(measure, found.scores[:: 1 if direction == "forward" else -1]),
+            sizing=SizingCurve.of(measure, found.scores[:: 1 if direction == "forward" else -1]),
             peak=size if size in PEAKS else None,
-            details=self.function
-            and self._own_measure(self.function, evidence),  # To replay a step.
+            details=self.function and self._own_measure(self.function, inputs),  # To replay a step.
         )
 
 

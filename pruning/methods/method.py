@@ -32,7 +32,7 @@ OWN = "own_"
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class SearchInput:
     """All that a method may look at. The test rows are not here."""
 
     predictions: PredictionMatrix
@@ -46,7 +46,7 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Method:
-    """A named way to choose an ensemble: `select(evidence, **options)` does the choosing.
+    """A named way to choose an ensemble: `select(inputs, **options)` does the choosing.
 
     A nested search also has the `direction` that it moves in and the `measure` that it moves by.
     A user's method has the `fingerprint` of their code.
@@ -127,9 +127,9 @@ class Method:
         started = time.thread_time()
         seed = source.seed if options.get(SEARCH_SEED.name) is None else options[SEARCH_SEED.name]
         about = seed, progress, library.fold_accuracies, source.is_homogeneous, metric
-        evidence = Evidence(library.evaluation, library.members, *about)
+        inputs = SearchInput(library.evaluation, library.members, *about)
         own = {k: v for k, v in options.items() if k not in (TESTING.name, SEARCH_SEED.name)}
-        selection = self.select(evidence, **own)
+        selection = self.select(inputs, **own)
         if selection.peak and metric != ACCURACY:
             selection = selection.at_peak_of(metric, library.evaluation)
         notes = (*selection.notes, *class_notes(self.measure_under(options), library.evaluation))

@@ -14,13 +14,13 @@ _FILES = [
     "reinforcement",
     "auto",
     "baselines",
-    "combining",
+    "fusion_and_stacking",
     "caruana",
     "thinning",
     "exhaustive",
     "evolutionary",
-    "later",
-    "hand",
+    "orderings",
+    "hand_picked",
 ]
 # The EPRL paper's name for forward selection.
 ALIASES = {"FS": "FSACC"}

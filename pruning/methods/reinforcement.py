@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pruning.methods.method import EPRL_PAPER, Evidence, Method
+from pruning.methods.method import EPRL_PAPER, Method, SearchInput
 from pruning.methods.selection import Selection
 from pruning.search.parameters import EPRL_PARAMETERS
 
@@ -37,11 +37,11 @@ def best_so_far(learned: EPRLSearch) -> Selection:
     return Selection(ensembles, chosen, "episode", episodes, notes=tuple(notes), details=learned)
 
 
-def _select(evidence: Evidence, periods: int, **options: Any) -> Selection:
+def _select(inputs: SearchInput, periods: int, **options: Any) -> Selection:
     from pruning.search.eprl import Agent  # Late, because Numba is slow to import.
 
-    agent = Agent(evidence.predictions, evidence.seed, **options)
-    agent.learn(periods, evidence.progress)
+    agent = Agent(inputs.predictions, inputs.seed, **options)
+    agent.learn(periods, inputs.progress)
     return best_so_far(agent.outcome())
 
 

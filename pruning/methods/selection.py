@@ -17,7 +17,7 @@ from pruning.search.predictions import PredictionMatrix
 from pruning.search.voting import PLURALITY, Combiner, Vote
 
 
-class Guide(NamedTuple):
+class SizingCurve(NamedTuple):
     """The evaluation score of each step, where something other than accuracy sets the size."""
 
     label: str
@@ -25,7 +25,7 @@ class Guide(NamedTuple):
     lower_is_better: bool
 
     @classmethod
-    def of(cls, measure: Measure, values: np.ndarray) -> Guide | None:
+    def of(cls, measure: Measure, values: np.ndarray) -> SizingCurve | None:
         is_own = measure.performance and measure.name != "acc"
         return cls(measure.label, values, measure.lower_is_better) if is_own else None
 
@@ -53,7 +53,7 @@ class Selection:
     notes: tuple[str, ...] = ()
     details: Any = None  # Whatever more the method can tell, such as EPRL's episodes.
     combiner: Combiner = PLURALITY
-    guide: Guide | None = None
+    sizing: SizingCurve | None = None
     peak: str | None = None
     seconds: float = 0.0  # Of processor time.
     greedy: Selection | None = None  # Forward selection's path, to draw beside a front.
@@ -93,7 +93,7 @@ class Selection:
         if size not in PEAKS:
             return replace(nested, combiner=combiner)
         peaked = replace(nested, combiner=combiner, peak=str(size))
-        return replace(peaked.at_peak_of(metric, predictions), guide=None)
+        return replace(peaked.at_peak_of(metric, predictions), sizing=None)
 
     @classmethod
     def best_of(
@@ -107,7 +107,7 @@ class Selection:
         sizes = np.count_nonzero(ensembles, axis=1)
         by_size = cls(ensembles, 0, "size", sizes, combiner=combiner, peak="smallest-peak")
         found = replace(by_size.at_peak_of(metric, predictions), peak=None)
-        found = replace(found, guide=None) if metric == ACCURACY else found
+        found = replace(found, sizing=None) if metric == ACCURACY else found
         if (np.diff(sizes) > 0).all() or (np.diff(sizes) < 0).all():
             return found
         return replace(found, axis="step", positions=np.arange(len(sizes)) + 1)
@@ -143,7 +143,7 @@ class Selection:
 
     def at_peak_of(self, metric: Metric, evaluation: PredictionMatrix) -> Selection:
         values = metric.curve(evaluation, self.ensembles, self.combiner)
-        guide = Guide(metric.label, values, metric.lower_is_better)
-        steps = np.flatnonzero(guide.peaks)
+        sizing = SizingCurve(metric.label, values, metric.lower_is_better)
+        steps = np.flatnonzero(sizing.peaks)
         chosen = steps[self.positions[steps].argmin() if self.peak == "smallest-peak" else 0]
-        return replace(self, chosen=int(chosen), guide=guide)
+        return replace(self, chosen=int(chosen), sizing=sizing)

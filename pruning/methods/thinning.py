@@ -4,7 +4,7 @@ from pruning.methods.greedy import Greedy
 from pruning.methods.method import Method
 from pruning.search.measures import Measure
 from pruning.search.measures.diversity import accuracy_where_unsure
-from pruning.search.measures.study import THINNING_PAPER
+from pruning.search.measures.greedy_paper import THINNING_PAPER
 
 ACCURACY_IN_DIVERSITY = Measure(
     "aid",

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pruning.progress import Progress
+from pruning.search.moves import Ensemble
 from pruning.search.predictions import PredictionMatrix
 from pruning.search.scorer import Scorer, exceeds, preferred
-from pruning.search.trial import Ensemble
 from pruning.search.voting import Vote
 
 _MOST_PASSES = 100

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pruning.progress import Progress
-from pruning.search import scoring
+from pruning.search import greedy_kernels
 from pruning.search.measures import MARGIN_TARGET, MEASURES, Measure
 from pruning.search.measures.user import UserMeasure, as_measure
+from pruning.search.moves import Ensemble
 from pruning.search.parameters import DIRECTION, SIZE, VOTING, choose_size
 from pruning.search.predictions import (
     PredictionMatrix,
@@ -19,7 +20,6 @@ from pruning.search.predictions import (
 )
 from pruning.search.scorer import Scorer, among_best
 from pruning.search.tally import recount
-from pruning.search.trial import Ensemble
 from pruning.search.voting import Vote
 
 # A kernel cannot be interrupted, so each call looks at no more than about this many votes.
@@ -147,7 +147,7 @@ def search(
     target, prices = scorer.options.get(MARGIN_TARGET.name, 0), measure.prices_under(options)
     is_whole = all(round(number, 2) == number for number in (target, *(prices or ())))
     if measure.rule is not None and vote.is_plurality and is_whole and predictions.weights is None:
-        goal = scoring.make_goal(measure.rule, prices, move, target)
+        goal = greedy_kernels.make_goal(measure.rule, prices, move, target)
         moved, curve = _compiled_search(predictions, inside, goal, progress)
         scores = peaks = curve
     else:
@@ -206,16 +206,18 @@ def _candidates(ensemble: Ensemble, move: int) -> np.ndarray:
 
 
 def _compiled_search(
-    predictions: PredictionMatrix, inside: np.ndarray, goal: scoring.Goal, progress: Progress
+    predictions: PredictionMatrix, inside: np.ndarray, goal: greedy_kernels.Goal, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """The models moved, and the accuracy at the start and after each move."""
-    board = scoring.make_board(predictions, inside)
+    state = greedy_kernels.make_state(predictions, inside)
     moved, hits = np.empty((2, predictions.models), dtype=np.int64)
-    hits[0] = recount(board.tally)
+    hits[0] = recount(state.tally)
     stride = max(1, _VOTES_A_CALL // predictions.votes.size)
     for start in range(1, predictions.models, stride):
         progress.check()
-        scoring.take_steps(board, goal, moved[start : start + stride], hits[start : start + stride])
+        greedy_kernels.take_steps(
+            state, goal, moved[start : start + stride], hits[start : start + stride]
+        )
     return moved[1:], hits / predictions.examples
 
 

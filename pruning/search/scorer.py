@@ -8,7 +8,7 @@ import numpy as np
 
 from pruning.parameters import checked_values
 from pruning.search.measures import Measure
-from pruning.search.trial import Ensemble
+from pruning.search.moves import Ensemble, Moves
 
 # Scores this close, for their size, differ only by rounding.
 _TIE = 1e-12
@@ -50,11 +50,11 @@ class Scorer:
         return -1 if self.measure.lower_is_better else 1
 
     def scores(self, ensemble: Ensemble, candidates: np.ndarray, move: int) -> np.ndarray:
-        return self.measure.score(ensemble.trial(candidates, move), **self.options)
+        return self.measure.score(Moves(ensemble, candidates, move), **self.options)
 
     def utility(self, ensemble: Ensemble) -> float:
         """Of the ensemble as it is. Not for a measure that judges models."""
-        return self.sign * float(self.measure.score(ensemble.as_it_is(), **self.options)[0])
+        return self.sign * float(self.scores(ensemble, np.zeros(1, np.int64), move=0)[0])
 
     def best_move(self, ensemble: Ensemble, candidates: np.ndarray, move: int) -> tuple[int, float]:
         """The candidate to add or remove, and that move's utility.

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 
-from pruning.comparison.repeats import Finished, Task, describe_error, run_task
+from pruning.comparison.scheduling import Finished, Task, describe_error, run_task
 from pruning.errors import InputError
 from pruning.experiment.runner import Runner
 from pruning.progress import Progress

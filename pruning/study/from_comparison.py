@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from pruning.comparison.across_values import Sweep
 from pruning.comparison.axes import variants
 from pruning.comparison.findings import Findings
+from pruning.comparison.sweep import Sweep
 from pruning.data.catalogue import catalogue
 from pruning.parameters import SEED, SUBSET, as_text
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pruning.comparison.repeats import Task, Workers, describe_error, in_this_thread
 from pruning.comparison.run import Run
+from pruning.comparison.scheduling import Task, Workers, describe_error, in_this_thread
 from pruning.errors import InputError
 from pruning.experiment.runner import Runner
 from pruning.library.cache import Cache

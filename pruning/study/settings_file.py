@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pruning.comparison.listing import read_entry
+from pruning.comparison.method_lists import read_entry
 from pruning.data.catalogue import catalogue
 from pruning.errors import InputError, unknown
 from pruning.experiment.settings import Settings

@@ -14,7 +14,7 @@ from typing import Any
 
 import cloudpickle
 
-from pruning.comparison.repeats import Finished, Task, run_task
+from pruning.comparison.scheduling import Finished, Task, run_task
 from pruning.progress import Progress
 
 POLL_SECONDS = 0.5

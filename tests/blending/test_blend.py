@@ -9,7 +9,7 @@ from sklearn import metrics
 import pruning
 from pruning.blending.blend import STEPS
 from pruning.search.metrics import METRICS, Metric
-from pruning.search.trial_kernels import log_likelihood
+from pruning.search.move_kernels import log_likelihood
 from tests import naive
 from tests.prediction_files import (
     MODELS,

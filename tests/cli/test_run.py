@@ -5,7 +5,7 @@ from PIL import Image
 
 import pruning
 from pruning.paths import APP_ROOT
-from pruning.search.metrics import luck
+from pruning.search.metrics import intervals
 
 
 def test_json_is_all_of_standard_output_and_equals_the_library(command, tmp_path, empty_cache):
@@ -37,7 +37,7 @@ def test_plain_output_sets_the_result_beside_its_rivals(command):
 
 
 def test_an_interval_from_below_zero_has_no_dash_beside_its_minus(command, monkeypatch):
-    monkeypatch.setattr(luck, "interval", lambda *_: (-0.1, 0.3))
+    monkeypatch.setattr(intervals, "interval", lambda *_: (-0.1, 0.3))
     monkeypatch.setenv("COLUMNS", "120")
     _, output, _ = command("run", "iris", "--models", 12, "--metric", "matthews_corrcoef")
     assert "−0.100 to 0.300" in output

@@ -54,7 +54,7 @@ def test_the_scores_shown_are_those_that_the_search_used(experiment, name, optio
     for step in range(1, len(result.selection.ensembles)):
         move = Move.at(result, step)
         contest = contest_of(move)
-        score, measure, guide = contest.scores[move.model], contest.measure, result.selection.guide
+        score, measure, guide = contest.scores[move.model], contest.measure, result.selection.sizing
         assert contest.ranked[0] == move.model
         if prices := measure.prices_under(options):
             points = move.case_points(move.model, prices.cases).sum()

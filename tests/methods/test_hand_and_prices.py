@@ -3,7 +3,7 @@ import pytest
 
 import pruning
 from pruning.explain.story import story
-from pruning.methods.hand import PICKED
+from pruning.methods.hand_picked import PICKED
 from pruning.search.measures import MEASURES, Prices
 from tests import naive
 from tests.samples import random_predictions

@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics
 
 import pruning
-from pruning.search.metrics import ACCURACY, METRICS, luck
+from pruning.search.metrics import ACCURACY, METRICS, intervals
 from pruning.search.predictions import PredictionMatrix, encode_predictions
 from pruning.search.voting import PLURALITY, Vote
 from tests.samples import random_predictions, random_probabilities
@@ -39,17 +39,17 @@ def test_a_metric_equals_scikit_learns(name, classes, soft, weighted):
 
 
 def test_an_interval_is_wilsons_or_the_bootstraps():
-    assert luck.wilson_interval(0.8, 100) == pytest.approx((0.7112, 0.8666), abs=1e-4)
+    assert intervals.wilson_interval(0.8, 100) == pytest.approx((0.7112, 0.8666), abs=1e-4)
     given, members = encode_predictions(*random_predictions(5, 2000, 2)), np.ones(5, dtype=int)
     # On balanced classes the two metrics nearly agree, and so should their intervals.
-    assert luck.interval(METRICS["balanced_accuracy"], given, members, PLURALITY) == pytest.approx(
-        luck.interval(ACCURACY, given, members, PLURALITY), abs=0.006
-    )
+    assert intervals.interval(
+        METRICS["balanced_accuracy"], given, members, PLURALITY
+    ) == pytest.approx(intervals.interval(ACCURACY, given, members, PLURALITY), abs=0.006)
 
 
 def test_the_chance_band_holds_nine_random_orders_in_ten():
     given, random = encode_predictions(*random_predictions(30, 400, 3)), np.random.default_rng(5)
-    low, high = luck.chance_band(ACCURACY, given, PLURALITY)
+    low, high = intervals.chance_band(ACCURACY, given, PLURALITY)
     for size in (1, 3, 10):
         scores = ACCURACY.curve(
             given, np.array([random.permutation(30) < size for _ in range(400)])

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import pruning
 from pruning import InputError
 from pruning.cli.main import commands
-from pruning.comparison.repeats import Task, in_this_thread, run_task
+from pruning.comparison.scheduling import Task, in_this_thread, run_task
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.library.recipe import software

@@ -21,7 +21,7 @@ from pruning.search.metrics import Metric
 from pruning.search.parameters import SIZE
 
 if TYPE_CHECKING:
-    from pruning.comparison.across_values import Sweep
+    from pruning.comparison.sweep import Sweep
 
 _ALONE = Look("Test", theme.TEST, "circle", "solid")
 _CONTEXT = {

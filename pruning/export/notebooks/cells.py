@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from pruning.comparison.across_values import Sweep
-from pruning.comparison.listing import write_entry
+from pruning.comparison.method_lists import write_entry
 from pruning.comparison.overview import Overview
+from pruning.comparison.sweep import Sweep
 from pruning.data.wording import counted
 from pruning.errors import InputError
 from pruning.experiment.result import Result
@@ -21,7 +21,7 @@ from pruning.export.notebooks.code import CodeWriter, bracketed, call
 from pruning.export.view import View
 from pruning.fingerprint import fingerprint
 from pruning.library.estimators import Library
-from pruning.methods.own import OwnMethod
+from pruning.methods.user_function import UserMethod
 from pruning.search.metrics import ACCURACY
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def notebook(result: Result, view: View) -> bytes:
         use = _KEEP_COLUMNS, f"[{data}.models[position] for position in {run}.selected]"
     making = call(f"{experiment} = pruning.{kind}", data, **arguments)
     running = call(f"{run} = {experiment}.run", written, **options)
-    is_own = isinstance(method, OwnMethod) and written != repr(method.name)
+    is_own = isinstance(method, UserMethod) and written != repr(method.name)
     write = result.metric.write
     return _assemble(
         [

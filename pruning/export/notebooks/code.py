@@ -21,8 +21,8 @@ from pruning.library.base import BaseLibrary
 from pruning.library.estimators import Library
 from pruning.methods.greedy import Greedy, Variant
 from pruning.methods.method import Method
-from pruning.methods.own import EVALUATION_SETS, OwnMethod
 from pruning.methods.registry import METHODS
+from pruning.methods.user_function import EVALUATION_SETS, UserMethod
 from pruning.search.metrics import METRICS, Metric
 
 _LINE_LENGTH = 88
@@ -64,7 +64,7 @@ class CodeWriter:
         """An expression for the value. `hint` is its name, should it need one."""
         if isinstance(value, Method | BaseLibrary | Metric) and _is_ours(value):
             return repr(value.name)
-        if isinstance(value, OwnMethod | Library):
+        if isinstance(value, UserMethod | Library):
             kind = "library" if isinstance(value, Library) else "method"
             return self._bind(f"{value.name.lower()}_{kind}", value)
         if isinstance(value, ModuleType) or hasattr(value, "__qualname__"):
@@ -180,7 +180,7 @@ class CodeWriter:
         if isinstance(value, partial):
             given = map(inner, (value.func, *value.args))
             return call(self.write(partial), *given, **self.each(value.keywords))
-        if isinstance(value, OwnMethod):
+        if isinstance(value, UserMethod):
             return self._method(value)
         if isinstance(value, Library):
             pairs = [pair if pair[0] else pair[1] for pair in value.estimators]
@@ -195,7 +195,7 @@ class CodeWriter:
     def each(self, values: Mapping[str, Any]) -> dict[str, str]:
         return {name: self.write(value, name) for name, value in values.items()}
 
-    def _method(self, method: OwnMethod) -> str:
+    def _method(self, method: UserMethod) -> str:
         own, kind = method.function, type(method)
         traits: dict[str, Any] = {
             "name": method.name,
@@ -259,7 +259,7 @@ def _is_ours(part: Method | BaseLibrary | Metric) -> bool:
     """Whether its name is enough, on a machine that has no plug-in."""
     if isinstance(part, Metric):
         return METRICS.holds(part)
-    if isinstance(part, OwnMethod) and not isinstance(part, Variant):
+    if isinstance(part, UserMethod) and not isinstance(part, Variant):
         home = getattr(part.function and part.function.function, "__module__", None) or ""
         return METHODS.holds(part) and home.startswith("pruning.")
     return not isinstance(part, Library)

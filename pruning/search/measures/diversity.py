@@ -13,41 +13,41 @@ import numpy as np
 from pruning.search.measures.measure import Measure
 
 if TYPE_CHECKING:
-    from pruning.search.trial import Trial
+    from pruning.search.moves import Moves
 
 _NEAR_UNANIMOUS = 0.9
 
 
-def kohavi_wolpert_variance(trial: Trial) -> np.ndarray:
-    mean, mean_square = trial.right_moments()
-    return (trial.size * mean - mean_square) / trial.size**2
+def kohavi_wolpert_variance(moves: Moves) -> np.ndarray:
+    mean, mean_square = moves.right_moments()
+    return (moves.size * mean - mean_square) / moves.size**2
 
 
-def disagreement(trial: Trial) -> np.ndarray:
-    return 2 * kohavi_wolpert_variance(trial) * trial.size / max(trial.size - 1, 1)
+def disagreement(moves: Moves) -> np.ndarray:
+    return 2 * kohavi_wolpert_variance(moves) * moves.size / max(moves.size - 1, 1)
 
 
-def double_fault(trial: Trial) -> np.ndarray:
+def double_fault(moves: Moves) -> np.ndarray:
     # A pair's errors are those it shares and half of those it does not. One model shares all.
-    return _error_rate(trial) - disagreement(trial) / 2
+    return _error_rate(moves) - disagreement(moves) / 2
 
 
-def generalized_diversity(trial: Trial) -> np.ndarray:
-    return _ratio(disagreement(trial) / 2, _error_rate(trial))
+def generalized_diversity(moves: Moves) -> np.ndarray:
+    return _ratio(disagreement(moves) / 2, _error_rate(moves))
 
 
-def interrater_agreement(trial: Trial) -> np.ndarray:
-    error = _error_rate(trial)
-    return 1 - _ratio(disagreement(trial) / 2, error * (1 - error))
+def interrater_agreement(moves: Moves) -> np.ndarray:
+    error = _error_rate(moves)
+    return 1 - _ratio(disagreement(moves) / 2, error * (1 - error))
 
 
-def difficulty(trial: Trial) -> np.ndarray:
-    mean, mean_square = trial.right_moments()
-    return (mean_square - mean**2) / trial.size**2
+def difficulty(moves: Moves) -> np.ndarray:
+    mean, mean_square = moves.right_moments()
+    return (mean_square - mean**2) / moves.size**2
 
 
-def accuracy_where_unsure(trial: Trial) -> np.ndarray:
-    share, predictions = trial.ensemble.right / trial.ensemble.size, trial.predictions
+def accuracy_where_unsure(moves: Moves) -> np.ndarray:
+    share, predictions = moves.ensemble.right / moves.ensemble.size, moves.predictions
     mean_accuracy, chance = (
         predictions.count(share) / predictions.total,
         1 / len(predictions.classes),
@@ -58,11 +58,11 @@ def accuracy_where_unsure(trial: Trial) -> np.ndarray:
     low = contested * mean_accuracy + (1 - contested) * chance
     high = contested * _NEAR_UNANIMOUS + (1 - contested) * mean_accuracy
     unsure = (low - slack <= share) & (share <= high + slack)
-    return trial.sum_where_right(unsure.astype(np.int64)) / (predictions.count(unsure) or 1)
+    return moves.sum_where_right(unsure.astype(np.int64)) / (predictions.count(unsure) or 1)
 
 
-def _error_rate(trial: Trial) -> np.ndarray:
-    return 1 - trial.right_moments()[0] / trial.size
+def _error_rate(moves: Moves) -> np.ndarray:
+    return 1 - moves.right_moments()[0] / moves.size
 
 
 def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:

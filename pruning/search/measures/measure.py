@@ -61,7 +61,7 @@ class Prices(NamedTuple):
 
 @dataclass(frozen=True)
 class Measure:
-    """`score(trial, **options)` gives each candidate of a `Trial` its score.
+    """`score(moves, **options)` gives each candidate of the `Moves` its score.
 
     `formula` is LaTeX: h is the model, S the ensemble, and a prime means after the move.
     A measure that `scores_model` adds its highest scorer and removes its lowest. Any other judges

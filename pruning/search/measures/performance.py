@@ -11,8 +11,8 @@ from pruning.search.measures.costs import COSTS, Matrix
 from pruning.search.measures.measure import Measure
 
 if TYPE_CHECKING:
+    from pruning.search.moves import Moves
     from pruning.search.predictions import PredictionMatrix
-    from pruning.search.trial import Trial
 
 CARUANA_PAPER = (
     "Caruana, Niculescu-Mizil, Crew and Ksikes, Ensemble Selection from Libraries of Models"
@@ -38,54 +38,54 @@ def roc_classes(predictions: PredictionMatrix) -> list[int]:
     return present if len(present) > 1 else []
 
 
-def root_mean_squared_error(trial: Trial) -> np.ndarray:
-    return np.sqrt(trial.mean_squared_error())
+def root_mean_squared_error(moves: Moves) -> np.ndarray:
+    return np.sqrt(moves.mean_squared_error())
 
 
-def cross_entropy(trial: Trial) -> np.ndarray:
-    return -trial.mean_log_likelihood()
+def cross_entropy(moves: Moves) -> np.ndarray:
+    return -moves.mean_log_likelihood()
 
 
-def roc_area(trial: Trial) -> np.ndarray:
-    labels = roc_classes(trial.predictions)
-    if len(trial.predictions.classes) == 2:
+def roc_area(moves: Moves) -> np.ndarray:
+    labels = roc_classes(moves.predictions)
+    if len(moves.predictions.classes) == 2:
         labels = labels[1:]  # The two areas are the same.
-    areas = [trial.ranking_quality(label).roc_area for label in labels]
-    return np.mean(areas, axis=0) if areas else np.full(len(trial.candidates), 0.5)
+    areas = [moves.ranking_quality(label).roc_area for label in labels]
+    return np.mean(areas, axis=0) if areas else np.full(len(moves.candidates), 0.5)
 
 
-def average_precision(trial: Trial) -> np.ndarray:
-    return trial.ranking_quality(positive_class(trial.predictions)).average_precision
+def average_precision(moves: Moves) -> np.ndarray:
+    return moves.ranking_quality(positive_class(moves.predictions)).average_precision
 
 
-def break_even_point(trial: Trial) -> np.ndarray:
-    return trial.ranking_quality(positive_class(trial.predictions)).break_even
+def break_even_point(moves: Moves) -> np.ndarray:
+    return moves.ranking_quality(positive_class(moves.predictions)).break_even
 
 
-def lift(trial: Trial) -> np.ndarray:
-    return trial.ranking_quality(positive_class(trial.predictions)).lift
+def lift(moves: Moves) -> np.ndarray:
+    return moves.ranking_quality(positive_class(moves.predictions)).lift
 
 
-def f_score(trial: Trial) -> np.ndarray:
-    counts = trial.confusions()
+def f_score(moves: Moves) -> np.ndarray:
+    counts = moves.confusions()
     mentions = counts.sum(axis=1) + counts.sum(axis=2)
     scores = 2 * counts.diagonal(axis1=1, axis2=2) / np.where(mentions > 0, mentions, 1)
-    if len(trial.predictions.classes) == 2:
-        return scores[:, positive_class(trial.predictions)]
+    if len(moves.predictions.classes) == 2:
+        return scores[:, positive_class(moves.predictions)]
     return scores.sum(axis=1) / np.count_nonzero(mentions, axis=1)
 
 
-def balanced_error(trial: Trial) -> np.ndarray:
-    counts = trial.confusions()
+def balanced_error(moves: Moves) -> np.ndarray:
+    counts = moves.confusions()
     sizes = counts[0].sum(axis=1)
     recalls = counts.diagonal(axis1=1, axis2=2) / np.where(sizes > 0, sizes, 1)
     return 1 - recalls.sum(axis=1) / np.count_nonzero(sizes)
 
 
-def benefit(trial: Trial, costs: Matrix | None = None) -> np.ndarray:
-    matrix = COSTS.for_classes(costs, len(trial.predictions.classes))
+def benefit(moves: Moves, costs: Matrix | None = None) -> np.ndarray:
+    matrix = COSTS.for_classes(costs, len(moves.predictions.classes))
     avoided = matrix.max(axis=1, keepdims=True) - matrix
-    return (trial.confusions() * avoided).sum(axis=(1, 2)) / trial.predictions.total
+    return (moves.confusions() * avoided).sum(axis=(1, 2)) / moves.predictions.total
 
 
 _OF_ONE_CLASS = (average_precision, break_even_point, lift, f_score)

@@ -1,8 +1,8 @@
 """A measure that anyone can make, by setting four prices."""
 
 from pruning.parameters import Number, Switch
+from pruning.search.measures.greedy_paper import by_prices
 from pruning.search.measures.measure import Prices
-from pruning.search.measures.study import by_prices
 
 
 def _price(name: str, label: str, case: str, default: float) -> Number:

@@ -12,7 +12,7 @@ from pruning.search.measures.measure import Measure
 from pruning.search.predictions import PredictionMatrix, read_only
 
 if TYPE_CHECKING:
-    from pruning.search.trial import Trial
+    from pruning.search.moves import Moves
 
 UserMeasure = Callable[..., Any]
 
@@ -51,15 +51,15 @@ class _Score:
     def __init__(self, function: UserMeasure, probabilities: bool, vectorized: bool) -> None:
         self._function, self._probabilities, self._vectorized = function, probabilities, vectorized
 
-    def __call__(self, trial: Trial, /, **options: Any) -> np.ndarray:
-        inside, function = trial.ensemble.weights > 0, self._function
-        members, y = as_given(trial.predictions, self._probabilities, inside)
-        candidates, _ = as_given(trial.predictions, self._probabilities, trial.candidates)
+    def __call__(self, moves: Moves, /, **options: Any) -> np.ndarray:
+        inside, function = moves.ensemble.weights > 0, self._function
+        members, y = as_given(moves.predictions, self._probabilities, inside)
+        candidates, _ = as_given(moves.predictions, self._probabilities, moves.candidates)
         more = self.requested(len(members)) if self.requested else {}
         times = more.pop("times", None)
 
         def ask(which: Any) -> Any:
-            own = {} if times is None else {"times": times[trial.candidates[which]]}
+            own = {} if times is None else {"times": times[moves.candidates[which]]}
             return function(candidates[which], members, y, **options, **more, **own)
 
         answers = ask(slice(None)) if self._vectorized else list(map(ask, range(len(candidates))))

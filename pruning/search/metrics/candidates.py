@@ -164,7 +164,7 @@ class ByLogLoss(Candidates):
         return -1 / mean
 
     def loss(self, added: np.ndarray, size: int) -> float:
-        from pruning.search.trial_kernels import log_likelihood  # Numba is slow to import.
+        from pruning.search.move_kernels import log_likelihood  # Numba is slow to import.
 
         return -log_likelihood(self.mass[0], added, 1.0, 1 / size, self.weights) / self.total
 
@@ -218,7 +218,7 @@ class ByRocArea(Candidates):
         return found
 
     def _exact(self, shares: np.ndarray, start: int, stop: int) -> float:
-        from pruning.search.trial_kernels import ranking_quality  # Numba is slow to import.
+        from pruning.search.move_kernels import ranking_quality  # Numba is slow to import.
 
         def split(values: np.ndarray) -> list[np.ndarray]:
             return [values[start:stop], np.concatenate([values[:start], values[stop:]])]

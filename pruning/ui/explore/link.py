@@ -13,7 +13,7 @@ from pruning.explorer.form import has_control
 from pruning.explorer.message import EXAMPLE, HIDE, TEST_SET, VIEW, Display, listed, step_of
 from pruning.explorer.pins import MOST_PINS, read_pin, write_pin
 from pruning.export.view import check_without
-from pruning.methods.hand import PICKED
+from pruning.methods.hand_picked import PICKED
 from pruning.methods.method import Method
 from pruning.methods.registry import find_method
 from pruning.search.measures.costs import COSTS

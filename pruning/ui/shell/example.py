@@ -15,7 +15,7 @@ from pruning.explain.move import Move
 from pruning.library import storage
 from pruning.library.members import MemberPredictions
 from pruning.methods.selection import Selection
-from pruning.search.metrics.luck import Band
+from pruning.search.metrics.intervals import Band
 
 FILE = Path(__file__).with_name("example.npz")
 SETTINGS = Settings().with_method(Settings.method)

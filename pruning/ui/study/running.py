@@ -11,7 +11,7 @@ import streamlit as st
 from cachetools import LRUCache
 
 from pruning.comparison.limits import MOST_MODELS_TRAINED
-from pruning.comparison.repeats import in_this_thread
+from pruning.comparison.scheduling import in_this_thread
 from pruning.data.catalogue import catalogue
 from pruning.data.wording import counted
 from pruning.errors import InputError

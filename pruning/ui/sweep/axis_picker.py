@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from pruning.comparison.across_values import Sweep
 from pruning.comparison.axes import MOST_VALUES, Axis, sweepable
+from pruning.comparison.sweep import Sweep
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.export.naming import file_name

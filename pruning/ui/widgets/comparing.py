@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from pruning.comparison import limits, repeats, sentences
+from pruning.comparison import limits, scheduling, sentences
 from pruning.comparison.axes import Axis
 from pruning.comparison.comparison import Comparison
 from pruning.comparison.findings import Findings
@@ -37,15 +37,15 @@ def pick_seeds(settings: Settings, width: int) -> int:
 
 def gather(variants: Mapping[str, Settings], seeds: int) -> tuple[Comparison, bool]:
     """The comparison so far, and whether it is complete. With no run yet, raises `NotReady`."""
-    each = repeats.seeds_from(next(iter(variants.values())).seed, seeds)
-    runner, cells = runs.runner(), repeats.schedule(variants.values(), each)
+    each = scheduling.seeds_from(next(iter(variants.values())).seed, seeds)
+    runner, cells = runs.runner(), scheduling.schedule(variants.values(), each)
     limits.check_limits(cells)
-    outcomes, is_complete = repeats.finished(runner, cells), True
+    outcomes, is_complete = scheduling.finished(runner, cells), True
     # One container whatever it holds, so that the charts below keep their places as they grow.
     with st.container():
         if len(outcomes) < len(cells):
             key = tuple((runner.key(cell), cell) for cell in cells)
-            work = partial(repeats.run_cells, runner, cells, remember=True)
+            work = partial(scheduling.run_cells, runner, cells, remember=True)
             latest, is_complete = follow(key, work, REPEATING)
             outcomes |= latest or {}
         comparison = Comparison.of(variants, each, outcomes)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pruning.methods.method import Evidence, Method
+from pruning.methods.method import Method, SearchInput
 from pruning.methods.selection import Selection
 from pruning.parameters import Number
 from pruning.search.parameters import VOTING
@@ -19,12 +19,12 @@ SIGNIFICANCE = Number(
 )
 
 
-def _fuse(evidence: Evidence, significance: float, voting: str) -> Selection:
+def _fuse(inputs: SearchInput, significance: float, voting: str) -> Selection:
     from pruning.search.fusion import as_good_as_best  # Late, because SciPy is slow to import.
 
-    folds, notes = evidence.fold_accuracies, []
+    folds, notes = inputs.fold_accuracies, []
     if folds is None:
-        given = evidence.predictions
+        given = inputs.predictions
         right, weights = given.votes == given.truth, given.weighted(np.ones(given.examples))
         rows = np.flatnonzero(weights)
         parts = [rows[fold::5] for fold in range(min(5, len(rows)))]
@@ -33,14 +33,14 @@ def _fuse(evidence: Evidence, significance: float, voting: str) -> Selection:
             "These models cannot be retrained, so the folds are parts of the selection set."
         )
     kept = as_good_as_best(folds, significance)
-    return Selection.single(kept, tuple(notes), Vote.named(voting, evidence.predictions))
+    return Selection.single(kept, tuple(notes), Vote.named(voting, inputs.predictions))
 
 
-def _stack(evidence: Evidence) -> Selection:
+def _stack(inputs: SearchInput) -> Selection:
     from pruning.search.stacking import Stack  # Late, because Numba is slow to import.
 
-    everyone = np.ones(evidence.predictions.models, dtype=bool)
-    return Selection.single(everyone, combiner=Stack.learn(evidence.predictions, evidence.progress))
+    everyone = np.ones(inputs.predictions.models, dtype=bool)
+    return Selection.single(everyone, combiner=Stack.learn(inputs.predictions, inputs.progress))
 
 
 COMBINING = (

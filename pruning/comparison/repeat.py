@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pruning.comparison import sentences
 from pruning.comparison.findings import LOCAL_APP, Findings, check_options, prepare, run_over_seeds
-from pruning.comparison.listing import settings_by_label
+from pruning.comparison.method_lists import settings_by_label
 from pruning.errors import unknown
 from pruning.experiment.settings import Settings
 from pruning.search.metrics import METRIC

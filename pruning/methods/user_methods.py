@@ -8,9 +8,14 @@ from typing import Any
 import numpy as np
 
 from pruning.errors import InputError
-from pruning.methods.method import Evidence
-from pruning.methods.own import OwnFunction, OwnMethod, find_evaluation_set, set_parameters
+from pruning.methods.method import SearchInput
 from pruning.methods.selection import Selection
+from pruning.methods.user_function import (
+    UserFunction,
+    UserMethod,
+    find_evaluation_set,
+    set_parameters,
+)
 from pruning.parameters import Parameter
 from pruning.search.measures.user import as_given
 from pruning.search.parameters import SIZE, VOTING
@@ -19,8 +24,8 @@ from pruning.search.voting import Vote
 _MOST_ENSEMBLES = 2000
 
 
-class _OneShot(OwnMethod):
-    function: OwnFunction
+class _OnAllPredictions(UserMethod):
+    function: UserFunction
     _KIND: str
     _PARAMETERS: tuple[Parameter, ...] = ()
 
@@ -32,7 +37,7 @@ class _OneShot(OwnMethod):
         evaluation_set: str = "selection",
         probabilities: bool = False,
     ) -> None:
-        own = self.function = OwnFunction(function, "predictions, y", probabilities)
+        own = self.function = UserFunction(function, "predictions, y", probabilities)
         letter = find_evaluation_set(evaluation_set)
         voting = replace(VOTING, default="soft" if probabilities else VOTING.default)
         parameters = (*self._PARAMETERS, voting, *set_parameters(letter), *own.parameters)
@@ -44,13 +49,13 @@ class _OneShot(OwnMethod):
     def fingerprint(self) -> str:
         return self._fingerprint()
 
-    def _select(self, evidence: Evidence, /, **options: Any) -> Selection:
+    def _select(self, inputs: SearchInput, /, **options: Any) -> Selection:
         raise NotImplementedError
 
-    def _ask(self, evidence: Evidence, options: dict[str, Any]) -> Any:
-        given = as_given(evidence.predictions, self.function.probabilities)
-        options = options | self.function.requested(evidence.seed, evidence.members)
-        return self.function.stopped_by(evidence.progress)(*map(np.array, given), **options)
+    def _ask(self, inputs: SearchInput, options: dict[str, Any]) -> Any:
+        given = as_given(inputs.predictions, self.function.probabilities)
+        options = options | self.function.requested(inputs.seed, inputs.members)
+        return self.function.stopped_by(inputs.progress)(*map(np.array, given), **options)
 
     def _numbers(self, answer: Any, wanted: str) -> np.ndarray:
         """An answer as a flat array of finite numbers."""
@@ -67,7 +72,7 @@ class _OneShot(OwnMethod):
         return InputError(f"{self.function.name} returned {shown:.60}. It must return {wanted}.")
 
 
-class Ordering(_OneShot):
+class Ordering(_OnAllPredictions):
     """Your own order of the models, of which the size rule keeps the first.
 
     Parameters
@@ -94,14 +99,14 @@ class Ordering(_OneShot):
 
     _KIND, _PARAMETERS = "Ordering", (SIZE,)
 
-    def _select(self, evidence: Evidence, /, **options: Any) -> Selection:
-        predictions, size, voting = evidence.predictions, options.pop("size"), options.pop("voting")
+    def _select(self, inputs: SearchInput, /, **options: Any) -> Selection:
+        predictions, size, voting = inputs.predictions, options.pop("size"), options.pop("voting")
         wanted = f"positions from 0 to {predictions.models - 1}, best first, and none twice"
-        order = self._numbers(self._ask(evidence, options), wanted)
+        order = self._numbers(self._ask(inputs, options), wanted)
         if len(np.intersect1d(order, np.arange(predictions.models))) < len(order):
             raise self._refusal(order.tolist(), wanted)
         vote = Vote.named(voting, predictions)
-        found = Selection.ordered(order.astype(int), size, predictions, vote, evidence.metric)
+        found = Selection.ordered(order.astype(int), size, predictions, vote, inputs.metric)
         votes = predictions.votes[found.selected]
         if not (constant := np.count_nonzero((votes == votes[:, :1]).all(axis=1))):
             return found
@@ -112,7 +117,7 @@ class Ordering(_OneShot):
         return replace(found, notes=(note,))
 
 
-class Weighting(_OneShot):
+class Weighting(_OnAllPredictions):
     """Your own weight for each model in the vote. A model of weight 0 is pruned.
 
     Parameters
@@ -140,10 +145,10 @@ class Weighting(_OneShot):
 
     _KIND = "Weighting"
 
-    def _select(self, evidence: Evidence, /, **options: Any) -> Selection:
-        predictions, voting = evidence.predictions, options.pop("voting")
+    def _select(self, inputs: SearchInput, /, **options: Any) -> Selection:
+        predictions, voting = inputs.predictions, options.pop("voting")
         wanted = f"{predictions.models} weights, none negative and at least one above 0"
-        weights = self._numbers(self._ask(evidence, options), wanted)
+        weights = self._numbers(self._ask(inputs, options), wanted)
         if len(weights) != predictions.models or weights.min() < 0 or not weights.any():
             raise self._refusal(weights.tolist(), wanted)
         if weights.max() < 2**31 and not (weights % 1).any():
@@ -151,7 +156,7 @@ class Weighting(_OneShot):
         return Selection.single(weights, combiner=Vote.named(voting, predictions))
 
 
-class Search(_OneShot):
+class Search(_OnAllPredictions):
     """Your own search, which offers several ensembles. The smallest that scores best is kept.
 
     Parameters
@@ -181,11 +186,11 @@ class Search(_OneShot):
 
     _KIND = "Search"
 
-    def _select(self, evidence: Evidence, /, **options: Any) -> Selection:
-        predictions, voting = evidence.predictions, options.pop("voting")
+    def _select(self, inputs: SearchInput, /, **options: Any) -> Selection:
+        predictions, voting = inputs.predictions, options.pop("voting")
         models = predictions.models
         wanted = f"from 1 to {_MOST_ENSEMBLES:,} ensembles, each a list of positions below {models}"
-        answer = self._ask(evidence, options)
+        answer = self._ask(inputs, options)
         offered = list(islice(answer, _MOST_ENSEMBLES + 1)) if isinstance(answer, Iterable) else []
         if not 0 < len(offered) <= _MOST_ENSEMBLES:
             raise self._refusal(answer, wanted)
@@ -197,4 +202,4 @@ class Search(_OneShot):
                 raise self._refusal(each, f"{wanted}; for a mask, use np.flatnonzero")
             ensembles.append(np.bincount(positions.astype(int), minlength=models))
         vote = Vote.named(voting, predictions)
-        return Selection.best_of(np.array(ensembles), predictions, vote, evidence.metric)
+        return Selection.best_of(np.array(ensembles), predictions, vote, inputs.metric)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pruning
-from pruning.comparison import repeats, savings, sentences
+from pruning.comparison import savings, scheduling, sentences
 from pruning.comparison.comparison import Comparison
 from pruning.comparison.limits import check_limits
 from pruning.errors import InputError
@@ -24,8 +24,8 @@ def methods(*names, base=BASE, **options):
 
 
 def compare(variants, seeds, runner=None):
-    cells = repeats.schedule(variants.values(), seeds := range(seeds))
-    outcomes = repeats.run_cells(runner or Runner(), cells, Progress(), remember=True)
+    cells = scheduling.schedule(variants.values(), seeds := range(seeds))
+    outcomes = scheduling.run_cells(runner or Runner(), cells, Progress(), remember=True)
     return Comparison.of(variants, seeds, outcomes)
 
 
@@ -62,10 +62,10 @@ def test_a_new_method_or_seed_runs_only_the_new_cells(counting):
 
 def test_cancel_keeps_what_finished_and_compares_on_shared_seeds(counting):
     variants = methods("FSFSD", "BEST")
-    cells = repeats.schedule(variants.values(), range(3))
+    cells = scheduling.schedule(variants.values(), range(3))
     progress = Progress(lambda own: len(own.partial or ()) == 3 and own.cancel())
     with pytest.raises(Cancelled):
-        repeats.run_cells(counting, cells, progress, remember=True)
+        scheduling.run_cells(counting, cells, progress, remember=True)
     assert list(progress.partial) == cells[:3]
     assert Comparison.of(variants, range(3), progress.partial).seeds == 1
     assert compare(variants, 3, counting).seeds == 3
@@ -95,12 +95,12 @@ def test_runs_go_when_their_runner_does():
 def test_limits_are_checked_before_any_work():
     sizes = [BASE.with_any_of("FSFSD", {"size": size}) for size in range(1, 42)]
     with pytest.raises(InputError, match="1,230 runs"):
-        check_limits(repeats.schedule(sizes, range(30)))
+        check_limits(scheduling.schedule(sizes, range(30)))
     with pytest.raises(InputError, match="70,000 models"):
-        check_limits(repeats.schedule([replace(BASE, method="FCFSD", models=2000)], range(7)))
+        check_limits(scheduling.schedule([replace(BASE, method="FCFSD", models=2000)], range(7)))
     with pytest.raises(InputError, match="31,061,250 episodes"):
-        check_limits(repeats.schedule([BASE.with_method("EPRL", periods=50)], range(25)))
-    assert repeats.seeds_from(SEED.high, 2) == [SEED.high, 0]
+        check_limits(scheduling.schedule([BASE.with_method("EPRL", periods=50)], range(25)))
+    assert scheduling.seeds_from(SEED.high, 2) == [SEED.high, 0]
 
 
 def test_the_pareto_front_is_what_nothing_dominates():

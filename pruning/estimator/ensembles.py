@@ -41,7 +41,7 @@ _CHOICES = (
 )
 
 
-class Listed:
+class ModelList:
     """A list of classifiers, each of which takes the rows as they come."""
 
     is_homogeneous, voting, strengths = False, None, None
@@ -62,9 +62,9 @@ class Listed:
             "whole. To prune its members, give it without the list.",
         )
 
-    def seeded(self, random: np.random.Generator) -> "Listed":
+    def seeded(self, random: np.random.Generator) -> "ModelList":
         check_classifiers(self._models, to_be_fitted=True)
-        return Listed([seeded(model, random) for model in self._models])
+        return ModelList([seeded(model, random) for model in self._models])
 
     def fit(
         self,
@@ -84,7 +84,7 @@ class Listed:
         return FittedModels(tuple(map(FittedModel, self._models)))
 
 
-class Bundled:
+class SklearnEnsemble:
     """One of scikit-learn's ensembles, perhaps at the end of a pipeline."""
 
     def __init__(self, whole: BaseEstimator) -> None:
@@ -111,8 +111,8 @@ class Bundled:
             return sum(model != "drop" for _, model in self.ensemble.estimators)
         return self.ensemble.n_estimators
 
-    def seeded(self, random: np.random.Generator) -> "Bundled":
-        return Bundled(seeded(self._whole, random))
+    def seeded(self, random: np.random.Generator) -> "SklearnEnsemble":
+        return SklearnEnsemble(seeded(self._whole, random))
 
     def fit(
         self,
@@ -124,7 +124,7 @@ class Bundled:
     ) -> FittedModels:
         """The ensemble has an `n_jobs` of its own."""
         fitted = clone(self._whole).fit(X, y, **weight_argument(self._whole, weights))
-        return Bundled(fitted).as_fitted().only(only)
+        return SklearnEnsemble(fitted).as_fitted().only(only)
 
     def as_fitted(self) -> FittedModels:
         ensemble = self.ensemble
@@ -150,7 +150,7 @@ class Bundled:
         )
 
 
-def open_library(estimator: Any) -> Listed | Bundled:
+def open_library(estimator: Any) -> ModelList | SklearnEnsemble:
     """The library that the `estimator` parameter stands for."""
     if estimator is None:
         raise InputError(
@@ -161,8 +161,8 @@ def open_library(estimator: Any) -> Listed | Bundled:
         if not (models := given_models(estimator)):
             raise InputError(f"The list of estimators is empty. {_CHOICES}")
         check_classifiers(models, to_be_fitted=False)
-        return Listed(models)
-    library = Bundled(estimator)
+        return ModelList(models)
+    library = SklearnEnsemble(estimator)
     if not isinstance(library.ensemble, _ENSEMBLES):
         regresses = isinstance(library.ensemble, BaseEstimator) and is_regressor(library.ensemble)
         fault = (

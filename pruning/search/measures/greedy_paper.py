@@ -12,7 +12,7 @@ from pruning.parameters import Number, Parameter
 from pruning.search.measures.measure import Measure, Prices, Rule
 
 if TYPE_CHECKING:
-    from pruning.search.trial import Trial
+    from pruning.search.moves import Moves
 
 MARGIN_TARGET = Number(
     "o",
@@ -32,26 +32,26 @@ BOOSTING_PAPER = "Margineantu and Dietterich, Pruning Adaptive Boosting"
 _ORDERING_PAPER = "Martínez-Muñoz and Suárez, Aggregation Ordering in Bagging"
 
 
-def accuracy(trial: Trial) -> np.ndarray:
-    return trial.confusions().trace(axis1=1, axis2=2) / trial.predictions.total
+def accuracy(moves: Moves) -> np.ndarray:
+    return moves.confusions().trace(axis1=1, axis2=2) / moves.predictions.total
 
 
-def margin_distance(trial: Trial, o: float = MARGIN_TARGET.default) -> np.ndarray:
+def margin_distance(moves: Moves, o: float = MARGIN_TARGET.default) -> np.ndarray:
     # Times the size, margins are whole numbers, and a right vote moves one by 2.
-    size, move = trial.size, trial.move
-    if_wrong = 2 * trial.ensemble.right - size
-    hits = trial.sum_where_right(np.ones_like(if_wrong))
-    change = 4 * move * (trial.sum_where_right(if_wrong) + (move - size * o) * hits)
-    squares = trial.predictions.count((if_wrong - size * o) ** 2) + change
+    size, move = moves.size, moves.move
+    if_wrong = 2 * moves.ensemble.right - size
+    hits = moves.sum_where_right(np.ones_like(if_wrong))
+    change = 4 * move * (moves.sum_where_right(if_wrong) + (move - size * o) * hits)
+    squares = moves.predictions.count((if_wrong - size * o) ** 2) + change
     return np.sqrt(squares.clip(0)) / size
 
 
-def _case_points(prices: Callable[..., Prices], trial: Trial, /, **options: Any) -> np.ndarray:
-    right, size, won = trial.ensemble.right, trial.ensemble.size, trial.ensemble.is_right
+def _case_points(prices: Callable[..., Prices], moves: Moves, /, **options: Any) -> np.ndarray:
+    right, size, won = moves.ensemble.right, moves.ensemble.size, moves.ensemble.is_right
     listed = prices(**options)
     points = np.array(listed.cases) @ [np.ones_like(right), right, size - right]
     if_right, if_wrong = np.where(won, points[1], points[0]), np.where(won, points[2], points[3])
-    total = trial.predictions.count(if_wrong) + trial.sum_where_right(if_right - if_wrong)
+    total = moves.predictions.count(if_wrong) + moves.sum_where_right(if_right - if_wrong)
     return total / (size if listed.focus else 1)
 
 

@@ -1,6 +1,6 @@
 """An ensemble under any kind of vote, and what each possible move would make of it.
 
-Every measure but the study's five under a plurality vote is a function of a `Trial`.
+Every measure but the study's five under a plurality vote is a function of `Moves`.
 """
 
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pruning.search import trial_kernels as kernels
+from pruning.search import move_kernels as kernels
 from pruning.search.predictions import PredictionMatrix
 from pruning.search.voting import SOFT_TIE, Vote
 
@@ -58,16 +58,9 @@ class Ensemble:
         if "mass" in vars(self):
             self.mass += weight * predictions.exact_probabilities[model]
 
-    def trial(self, candidates: np.ndarray, move: int) -> "Trial":
-        return Trial(self, candidates, move)
-
-    def as_it_is(self) -> "Trial":
-        """A trial of no move, so that a measure can score the ensemble itself."""
-        return Trial(self, np.zeros(1, dtype=np.int64), 0)
-
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Moves:
     """Adding (`move` 1) or removing (-1) each of the candidates. Arrays have a row a candidate."""
 
     ensemble: Ensemble
@@ -99,7 +92,7 @@ class Trial:
 
     def confusions(self) -> np.ndarray:
         """How many examples of each true class (rows) get each predicted class (columns)."""
-        predictions, support, moves = self.predictions, self.ensemble.support, self._moves()
+        predictions, support, moves = self.predictions, self.ensemble.support, self._amounts()
         truth, weights, classes = predictions.truth, predictions.weights, len(predictions.classes)
         shape = len(self.candidates), classes, classes
         counts = np.zeros(shape, np.int32 if weights is None else float)
@@ -112,7 +105,7 @@ class Trial:
 
     def mean_squared_error(self) -> np.ndarray:
         """Of the mean probabilities, over all examples and classes."""
-        mass, predictions, moves = self.ensemble.mass, self.predictions, self._moves()
+        mass, predictions, moves = self.ensemble.mass, self.predictions, self._amounts()
         shares, truth = predictions.exact_probabilities, predictions.truth
         errors = kernels.squared_error(mass, shares, truth, predictions.weights, moves)
         return errors / (predictions.total * len(predictions.classes))
@@ -122,11 +115,14 @@ class Trial:
         predictions = self.predictions
         mass = self.ensemble.mass.ravel()[predictions.row_starts + predictions.truth]
         shares, weights = predictions.truth_probabilities, predictions.weights
-        return kernels.log_likelihoods(mass, shares, weights, self._moves()) / predictions.total
+        return kernels.log_likelihoods(mass, shares, weights, self._amounts()) / predictions.total
 
     def ranking_quality(self, label: int) -> kernels.RankingQuality:
         """How well the mean probability of one class sorts its examples to the top."""
-        amounts, is_of_class = self._moves().amounts[:, np.newaxis], self.predictions.truth == label
+        amounts, is_of_class = (
+            self._amounts().amounts[:, np.newaxis],
+            self.predictions.truth == label,
+        )
         scores = amounts * self.predictions.exact_probabilities[self.candidates, :, label]
         scores += self.ensemble.mass[:, label]
         weights = self.predictions.weights
@@ -139,8 +135,8 @@ class Trial:
             sides, None if weights is None else [weights[m] for m in masks]
         )
 
-    def _moves(self) -> kernels.Moves:
+    def _amounts(self) -> kernels.Amounts:
         ensemble = self.ensemble
         amounts = self.move * ensemble.strengths[self.candidates].astype(float)
         totals = amounts + ensemble.weights @ ensemble.strengths
-        return kernels.Moves(self.candidates, amounts, totals)
+        return kernels.Amounts(self.candidates, amounts, totals)

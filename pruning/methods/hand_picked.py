@@ -9,7 +9,7 @@ import numpy as np
 
 from pruning.errors import InputError
 from pruning.library.training_need import EVALUATION_SET, TESTING, TrainingNeed
-from pruning.methods.method import Evidence, Method
+from pruning.methods.method import Method, SearchInput
 from pruning.methods.selection import Selection
 from pruning.parameters import Choice, Parameter, as_text
 from pruning.search.measures import MEASURES, STUDY_MEASURES, Measure
@@ -78,15 +78,15 @@ class _ByHand(Method):
 
 
 def _picked(
-    evidence: Evidence, picked: tuple[int, ...] | None, picked_on: str, then: str, voting: str
+    inputs: SearchInput, picked: tuple[int, ...] | None, picked_on: str, then: str, voting: str
 ) -> Selection:
-    predictions, metric = evidence.predictions, evidence.metric
+    predictions, metric = inputs.predictions, inputs.metric
     ranking = list(PICKED.check(picked, predictions.models) or [int(predictions.hits.argmax())])
     size, vote = len(ranking), Vote.named(voting, predictions)
     if then != THEN.default:
         from pruning.search.greedy import extended  # Late, because Numba is slow to import.
 
-        ranking = extended(predictions, ranking, MEASURES[then], vote, evidence.progress)
+        ranking = extended(predictions, ranking, MEASURES[then], vote, inputs.progress)
     nested = Selection.nested(np.array(ranking), size, "forward", predictions.models)
     # The picked models stay, so only a peak from there on counts.
     scores = metric.curve(predictions, nested.ensembles[size - 1 :], vote)

@@ -25,7 +25,7 @@ EVALUATION_SETS = {"selection": "S", "training": "T", "cross-validation": "C"}
 _LARGEST = 1e15
 
 
-class OwnFunction:
+class UserFunction:
     """It is called with the `expected` arguments, and any more that it has are options.
 
     A keyword `rng` or `times` with no default is no option, but a request.
@@ -50,7 +50,7 @@ class OwnFunction:
         self.parameters = tuple(map(_parameter, self._keywords, self._keywords.values()))
         self.parameters += (SEARCH_SEED,) if "rng" in self.requests else ()
 
-    def stopped_by(self, progress: Progress) -> "OwnFunction":
+    def stopped_by(self, progress: Progress) -> "UserFunction":
         """A copy that raises `Cancelled` before a call, once Cancel has been pressed."""
         twin = copy(self)
         twin._check = progress.check
@@ -97,10 +97,10 @@ class OwnFunction:
         return [keyword for keyword in others if keyword.default is not keyword.empty]
 
 
-class OwnMethod(Method):
+class UserMethod(Method):
     """A method that a user has made."""
 
-    function: OwnFunction | None = None
+    function: UserFunction | None = None
 
     def __init__(self, name: str, *fields: Any) -> None:
         super().__init__(check_name(name), *fields)

@@ -1,4 +1,4 @@
-"""The loops over candidates and examples behind a `Trial`.
+"""The loops over candidates and examples behind `Moves`.
 
 `weights` is None where all examples count alike. Numba then compiles a version without them.
 """
@@ -17,7 +17,7 @@ _LANES = 256
 _FRACTION, _ROOT_HALF = 2**52 - 1, 0x3FE6A09E667F3BCD
 
 
-class Moves(NamedTuple):
+class Amounts(NamedTuple):
     """For each candidate: its index, the weight it adds, and the total weight afterwards."""
 
     models: np.ndarray
@@ -56,7 +56,7 @@ def count_hard(
     votes: np.ndarray,
     truth: np.ndarray,
     weights: np.ndarray | None,
-    moves: Moves,
+    moves: Amounts,
     counts: np.ndarray,
 ) -> None:
     for example in range(len(truth)):
@@ -85,7 +85,7 @@ def count_soft(
     tie: float,
     truth: np.ndarray,
     weights: np.ndarray | None,
-    moves: Moves,
+    moves: Amounts,
     counts: np.ndarray,
 ) -> None:
     for index in range(len(moves.models)):
@@ -105,7 +105,7 @@ def squared_error(
     probabilities: np.ndarray,
     truth: np.ndarray,
     weights: np.ndarray | None,
-    moves: Moves,
+    moves: Amounts,
 ) -> np.ndarray:
     errors = np.zeros(len(moves.models))
     for index in range(len(moves.models)):
@@ -121,7 +121,7 @@ def squared_error(
 
 @kernel
 def log_likelihoods(
-    mass: np.ndarray, probabilities: np.ndarray, weights: np.ndarray | None, moves: Moves
+    mass: np.ndarray, probabilities: np.ndarray, weights: np.ndarray | None, moves: Amounts
 ) -> np.ndarray:
     sums = np.zeros(len(moves.models))
     for index in range(len(moves.models)):

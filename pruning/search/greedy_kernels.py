@@ -31,7 +31,7 @@ class Goal(NamedTuple):
     move: int  # +1 adds a model and -1 removes one.
 
 
-class Board(NamedTuple):
+class SearchState(NamedTuple):
     """A search under way."""
 
     votes: np.ndarray
@@ -54,12 +54,12 @@ def make_goal(rule: Rule, prices: Prices | None, move: int, o: float = 0.0) -> G
     return Goal(int(rule), points // (np.gcd.reduce(points.ravel()) or 1), round(100 * o), move)
 
 
-def make_board(predictions: PredictionMatrix, inside: np.ndarray) -> Board:
-    """The board of a search whose ensemble is the mask `inside`."""
+def make_state(predictions: PredictionMatrix, inside: np.ndarray) -> SearchState:
+    """The state of a search whose ensemble is the mask `inside`."""
     width = -(-predictions.models // _ROW_WIDTH) * _ROW_WIDTH
     words = -(-predictions.examples // WORD)
     worth, change, changed = np.zeros((3, words * WORD), dtype=np.int32)
-    board = Board(
+    state = SearchState(
         predictions.votes,
         np.zeros((predictions.examples, width), dtype=predictions.votes.dtype),
         np.zeros((words, width), dtype=np.uint64),
@@ -73,41 +73,41 @@ def make_board(predictions: PredictionMatrix, inside: np.ndarray) -> Board:
         changed.view(np.uint32),  # Unsigned indices skip Numba's check for negative ones.
         np.zeros(width, dtype=np.int8),
     )
-    _set_up(board)
-    return board
+    _set_up(state)
+    return state
 
 
 @kernel
-def _set_up(board: Board) -> None:
-    votes, by_example = board.votes, board.by_example
+def _set_up(state: SearchState) -> None:
+    votes, by_example = state.votes, state.by_example
     models, examples = votes.shape
     for start in range(0, examples, WORD):  # A strip at a time stays in the processor's cache.
-        strip, bits = by_example[start : start + WORD], board.right_bits[start // WORD]
+        strip, bits = by_example[start : start + WORD], state.right_bits[start // WORD]
         for model in range(models):
             row = votes[model, start : start + WORD]
             for example in range(len(row)):
                 strip[example, model] = row[example]
         for example in range(len(strip)):
-            row, truth = strip[example], board.tally.truth[start + example]
+            row, truth = strip[example], state.tally.truth[start + example]
             for model in range(len(row)):
                 bits[model] |= np.uint64(row[model] == truth) << np.uint64(example)
     for model in range(models):
-        if board.inside[model]:
-            cast(board.tally, votes[model], 1)
-    recount(board.tally)
+        if state.inside[model]:
+            cast(state.tally, votes[model], 1)
+    recount(state.tally)
 
 
 @kernel
-def take_steps(board: Board, goal: Goal, moved: np.ndarray, hits_after: np.ndarray) -> None:
+def take_steps(state: SearchState, goal: Goal, moved: np.ndarray, hits_after: np.ndarray) -> None:
     """Make `len(moved)` moves, noting each one's model and the examples then right."""
-    size = board.inside.sum()
+    size = state.inside.sum()
     for step in range(len(moved)):
-        score(board, goal, size)
-        model = pick(board.usefulness, board.hits, board.inside, goal.move)
-        board.inside[model] = goal.move > 0
+        score(state, goal, size)
+        model = pick(state.usefulness, state.hits, state.inside, goal.move)
+        state.inside[model] = goal.move > 0
         size += goal.move
-        cast(board.tally, board.votes[model], goal.move)
-        moved[step], hits_after[step] = model, recount(board.tally)
+        cast(state.tally, state.votes[model], goal.move)
+        moved[step], hits_after[step] = model, recount(state.tally)
 
 
 @subroutine
@@ -123,36 +123,36 @@ def pick(usefulness: np.ndarray, hits: np.ndarray, inside: np.ndarray, move: int
 
 
 @subroutine
-def score(board: Board, goal: Goal, size: int) -> None:
+def score(state: SearchState, goal: Goal, size: int) -> None:
     """Set every model's `usefulness`, up to terms that all models share."""
     per_credit, per_hit = 1, 0
     if goal.rule == Rule.ACCURACY.value:
-        _credit_decisive_votes(board, goal.move)
+        _credit_decisive_votes(state, goal.move)
     else:
-        _credit_right_votes(board, goal, size)
+        _credit_right_votes(state, goal, size)
     if goal.rule == Rule.MARGIN.value:
         # The part of the squared distance that depends on the model, scaled to whole numbers.
         per_credit, per_hit = 200, (size + goal.move) * goal.target - 100 * size
-    usefulness, credit, hits = board.usefulness, board.credit, board.hits
+    usefulness, credit, hits = state.usefulness, state.credit, state.hits
     for model in range(len(usefulness)):
         usefulness[model] = per_credit * credit[model] + per_hit * hits[model]
 
 
 @subroutine
-def _credit_right_votes(board: Board, goal: Goal, size: int) -> None:
+def _credit_right_votes(state: SearchState, goal: Goal, size: int) -> None:
     """Update the credits under a measure that asks only whether a model is right."""
     if goal.rule == Rule.MARGIN.value:
         lost_base, lost_slope = won_base, won_slope = np.int32(size), np.int32(-1)
     else:
         lost_base, lost_slope = _worth_line(goal.cases[0], goal.cases[3], size)
         won_base, won_slope = _worth_line(goal.cases[1], goal.cases[2], size)
-    lead, right, worth, change = board.tally.lead, board.tally.right, board.worth, board.change
+    lead, right, worth, change = state.tally.lead, state.tally.right, state.worth, state.change
     for example in range(len(lead)):
         won = lead[example] >= 0
         base, slope = (won_base if won else lost_base), (won_slope if won else lost_slope)
         new_worth = np.int32(base + slope * right[example])
         change[example], worth[example] = new_worth - worth[example], new_worth
-    _apply_changes(board, _apply_usual_change(board, goal.move * abs(int(won_slope))))
+    _apply_changes(state, _apply_usual_change(state, goal.move * abs(int(won_slope))))
 
 
 @subroutine
@@ -164,17 +164,17 @@ def _worth_line(if_right: np.ndarray, if_wrong: np.ndarray, size: int) -> tuple[
 
 
 @subroutine
-def _credit_decisive_votes(board: Board, move: int) -> None:
+def _credit_decisive_votes(state: SearchState, move: int) -> None:
     """Count, for each model, the examples that its vote wins, less those that it loses."""
-    truth, standing, right, lead = board.tally
-    change, changed, by_example = board.change, board.changed, board.by_example
+    truth, standing, right, lead = state.tally
+    change, changed, by_example = state.change, state.changed, state.by_example
     for example in range(len(lead)):
         change[example] = (lead[example] == 0) | (lead[example] == -1)
-    board.credit[:] = 0
+    state.credit[:] = 0
     truth_decides = -1 if move > 0 else 0
-    pending, room = board.pending, _INT8_ROOM
+    pending, room = state.pending, _INT8_ROOM
     count = 0
-    for word in range(len(board.right_bits)):
+    for word in range(len(state.right_bits)):
         count = list_bits(where_equal(change, word, 1), word, changed, count)
     for position in range(count):
         example = changed[position]
@@ -190,18 +190,18 @@ def _credit_decisive_votes(board: Board, move: int) -> None:
                     _add_row(pending, by_example[example], truth.dtype.type(label), np.int8(-1))
         room -= 1
         if not room:
-            room = _settle(board.credit, pending)
-    _settle(board.credit, pending)
+            room = _settle(state.credit, pending)
+    _settle(state.credit, pending)
 
 
 @subroutine
-def _apply_usual_change(board: Board, usual: int) -> int:
+def _apply_usual_change(state: SearchState, usual: int) -> int:
     """Apply the changes of this amount. Lists the others in `changed`, and returns how many."""
-    change, changed, credit, count = board.change, board.changed, board.credit, 0
-    for word in range(len(board.right_bits)):
+    change, changed, credit, count = state.change, state.changed, state.credit, 0
+    for word in range(len(state.right_bits)):
         others = ~where_equal(change, word, 0)
         if usual:
-            alike, right_bits = where_equal(change, word, usual), board.right_bits[word]
+            alike, right_bits = where_equal(change, word, usual), state.right_bits[word]
             others &= ~alike
             for model in range(len(credit)):
                 credit[model] += usual * count_bits(right_bits[model] & alike)
@@ -210,10 +210,10 @@ def _apply_usual_change(board: Board, usual: int) -> int:
 
 
 @subroutine
-def _apply_changes(board: Board, count: int) -> None:
+def _apply_changes(state: SearchState, count: int) -> None:
     # Small changes gather in one byte a model, eight times as many to a vector instruction.
-    change, changed, by_example = board.change, board.changed, board.by_example
-    truth, credit, pending, room = board.tally.truth, board.credit, board.pending, _INT8_ROOM
+    change, changed, by_example = state.change, state.changed, state.by_example
+    truth, credit, pending, room = state.tally.truth, state.credit, state.pending, _INT8_ROOM
     for position in range(count):
         example = changed[position]
         amount = change[example]

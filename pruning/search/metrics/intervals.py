@@ -1,4 +1,4 @@
-"""How much of a score is luck: that of the rows, and that of the order of the models."""
+"""The interval of a score, and the band of scores that random ensembles reach."""
 
 from statistics import NormalDist
 from typing import NamedTuple
