@@ -56,7 +56,8 @@ def film(page: Page, file: Path) -> None:
 
 if __name__ == "__main__":
     with serve() as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=path)
         for scheme in ("light", "dark"):
             page = browser.new_page(viewport={"width": 1366, "height": 768}, color_scheme=scheme)
             page.goto(f"{server}/learn")

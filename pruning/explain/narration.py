@@ -49,7 +49,7 @@ def unchanged(move: Move, step: int) -> str:
     return f"By {unit} {now:,}, nothing has changed since {unit} {since:,}. "
 
 
-def tie(contest: Contest) -> str | None:
+def tie_break(contest: Contest) -> str | None:
     """How a tie was settled, if there was one."""
     tied, hits = contest.tied, contest.move.result.library.evaluation.hits
     if len(tied) == 1:

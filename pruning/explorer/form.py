@@ -103,7 +103,7 @@ def form_of(
         "display": list(vars(Display())),
         "methods": described,
         "usual_parts": {each.name: each.default for each in (DIRECTION, SHORT_SET, MEASURE)},
-        "downloads": _DOWNLOADS * has_downloads,
+        "downloads": _DOWNLOADS if has_downloads else [],
         "prices": _PRICES,
         "can_ask": can_ask,
         "layout": layout,
@@ -150,7 +150,7 @@ def control_of(parameter: Parameter, role: str, place: str) -> Control:
 
 
 def _number(number: Number) -> Control:
-    whole = "whole " * isinstance(number.step, int)
+    whole = "whole " if isinstance(number.step, int) else ""
     automatic = {"value": as_text(None), "label": "automatic"}
     return {
         "kind": "number",

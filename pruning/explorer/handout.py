@@ -20,8 +20,8 @@ from pruning.explorer.searches import (
     pack_searches,
     packed,
     pinned,
+    sentences_of,
     stops_of,
-    told,
     variants,
 )
 from pruning.methods.greedy import greedy_name
@@ -115,7 +115,7 @@ def without_host(
     for name, run in by_name.items():
         with progress.part(name) as part:
             result = opening if run is opening.settings else runner.run(run, part)
-            stops, sentences = stops_of(runner, result), told(runner, result, part)
+            stops, sentences = stops_of(runner, result), sentences_of(runner, result, part)
             search = described(result, sentences, stops, every_size=bool(stops))
             searches.append(search := with_models(search, result, part, has_rows))
         if others and search["is_countable"] and search["wall"].get("test"):

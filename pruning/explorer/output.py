@@ -19,23 +19,23 @@ from pruning.export.presets import SCREEN
 from pruning.progress import Progress
 
 _STILL = replace(SCREEN, dpi=120)
-STILL_WIDTH = SCREEN.pixels
 # The classes keep MathJax off dollar signs.
 _OUTPUT = Template("""<div class="tex2jax_ignore mathjax_ignore" style="max-width: 1180px">
-<div data-pruning-result="$id">
-<img width="$width" alt="$words" src="data:image/png;base64,$still">
-</div>
+$still
 </div>
 <script type="module">
 $script
-bringToLife("$id", $message);
+bringToLife("$name", $message);
 </script>""")
 
 
-def still_picture(result: Result, view: View) -> str:
-    """A PNG in base 64."""
+def still_image(result: Result, view: View, name: str) -> str:
+    """A picture as HTML, which a script can find by its `name`."""
     picture = FORMATS["png"].render(view.chart_of(result), replace(view, preset=_STILL))
-    return base64.b64encode(picture).decode()
+    return (
+        f'<img data-pruning-still="{name}" alt="{html.escape(repr(result).strip("<>"))}" '
+        f'width="{SCREEN.pixels}" src="data:image/png;base64,{base64.b64encode(picture).decode()}">'
+    )
 
 
 def result_html(result: Result) -> str:
@@ -46,11 +46,10 @@ def result_html(result: Result) -> str:
     searches = pack_searches([with_models(search, result, Progress())])
     form = packed(form_of([method], len(result.library), can_ask=False))
     message = {"setup": "", "form": form, "ready": searches, "view": {"method": method.name}}
+    name = hashlib.sha256(searches.encode()).hexdigest()[:12]
     return _OUTPUT.substitute(
-        id=hashlib.sha256(searches.encode()).hexdigest()[:12],
-        width=STILL_WIDTH,
-        words=html.escape(repr(result).strip("<>")),
-        still=still_picture(result, View()),
+        name=name,
+        still=still_image(result, View(), name),
         script=joined(SCRIPTS / "output.js"),
         message=script_literal(message),
     )

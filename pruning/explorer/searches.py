@@ -61,7 +61,7 @@ def described(
 
 def answer(runner: Runner, result: Result, progress: Progress) -> str:
     """The search on screen, told in full and packed."""
-    search = described(result, told(runner, result, progress))
+    search = described(result, sentences_of(runner, result, progress))
     return pack_searches([with_models(search, result, progress)])
 
 
@@ -70,7 +70,7 @@ def pinned(results: Iterable[Result]) -> str:
     return pack_searches(map(described, results))
 
 
-def told(runner: Runner, result: Result, progress: Progress) -> dict[int, str]:
+def sentences_of(runner: Runner, result: Result, progress: Progress) -> dict[int, str]:
     """The sentences of a search. All but one are the same wherever its size cuts it."""
     key = "story", runner.key(result.settings), _unsized(result.settings), result.method.fingerprint
     whole = runner.cache.get(key, partial(story, result, progress=progress), progress)
@@ -170,6 +170,6 @@ def _summary(result: Result) -> str:
 
 def _notes(result: Result) -> list[str]:
     notes = list(result.notes)
-    if (guide := result.selection.sizing) and guide.label != result.metric.label:
-        notes.append(f"The peak that sets the size is that of {guide.label}, which is not drawn.")
+    if (sizing := result.selection.sizing) and sizing.label != result.metric.label:
+        notes.append(f"The peak that sets the size is that of {sizing.label}, which is not drawn.")
     return notes

@@ -3,6 +3,7 @@
 import html
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import anywidget
+import IPython.display
 import traitlets
 
 from pruning.charts.browser.scripts import joined
@@ -22,7 +24,7 @@ from pruning.explorer import searches
 from pruning.explorer.form import form_of, has_control
 from pruning.explorer.handout import handout
 from pruning.explorer.message import SCRIPTS, VIEW, Display, listed, view_of
-from pruning.explorer.output import STILL_WIDTH, still_picture
+from pruning.explorer.output import still_image
 from pruning.explorer.pins import read_pin, write_pin
 from pruning.explorer.setup import Setup
 from pruning.export.formats import View
@@ -95,11 +97,12 @@ class Explorer(anywidget.AnyWidget):
     records = traitlets.Dict().tag(sync=True)
     state = traitlets.Dict().tag(sync=True)
     request = traitlets.Dict().tag(sync=True)
+    still = traitlets.Unicode().tag(sync=True)  # The name of its still picture.
 
     def __init__(
         self, experiment: BaseExperiment, settings: Settings, own: list[Method], display: Display
     ) -> None:
-        super().__init__()
+        super().__init__(still=uuid.uuid4().hex)
         self._setup, self._display = Setup(experiment), display
         self._own: dict[str, Method] = {}
         self._pins: dict[str, Result] = {}
@@ -153,12 +156,13 @@ class Explorer(anywidget.AnyWidget):
             else:
                 save_as(result, path, self._view(), progress)
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """With a still picture, for where widgets do not run."""
-        data, about = super()._repr_mimebundle_(**options) or ({}, {})
+    def _ipython_display_(self) -> None:
+        """Show a still picture and then the widget, which hides the picture wherever it runs."""
         with self._lock:
-            still = still_picture(self._result, self._view())
-        return data | {"image/png": still}, about | {"image/png": {"width": STILL_WIDTH}}
+            still = still_image(self._result, self._view(), self.still)
+        IPython.display.display_html(still, raw=True)
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        IPython.display.display(data, metadata=metadata, raw=True)
 
     def __repr__(self) -> str:
         return f"<Explorer {self._result.settings.describe()}>"
@@ -259,16 +263,13 @@ def _now_and_then(show: Callable[[Progress | None], None]) -> Iterator[Progress]
 @contextmanager
 def _bar_in_the_cell() -> Iterator[Progress]:
     """For work that comes before the widget is displayed, or that it does not show."""
-    from IPython import get_ipython
-    from IPython.display import DisplayHandle
-
-    handle, is_displayed = DisplayHandle(), False
+    handle, is_displayed = IPython.display.DisplayHandle(), False
 
     def show(progress: Progress | None) -> None:
         nonlocal is_displayed
         bar = progress and f'<progress value="{progress.fraction:.2f}"></progress> '
         content = {"text/html": bar + html.escape(progress.describe()) if bar and progress else ""}
-        if get_ipython():
+        if IPython.get_ipython():
             (handle.update if is_displayed else handle.display)(content, raw=True)
             is_displayed = True
 

@@ -53,8 +53,3 @@ def versus(accuracy: float, other: float) -> str:
     """Words that fit "that is … the other": a gap and its side, or "level with"."""
     gap = round(accuracy, 3) - round(other, 3)  # Of the figures as they are shown.
     return f"{points(gap)} {'above' if gap > 0 else 'below'}" if gap else "level with"
-
-
-def letter(model: int) -> str:
-    """A model's name in a library of a few."""
-    return chr(ord("A") + model)

@@ -64,6 +64,7 @@ first.
 
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,13 +77,7 @@ from pruning.charts.marks import dots, moving, strokes, words
 from pruning.data.wording import counted
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
-from pruning.lessons.commentary import (
-    Commentary,
-    letter,
-    percent,
-    run_seeds,
-    versus,
-)
+from pruning.lessons.commentary import Commentary, percent, run_seeds, versus
 from pruning.lessons.lesson import Lesson
 from pruning.lessons.parts import DIRECTION_COLOURS
 from pruning.parameters import MODELS
@@ -104,7 +99,9 @@ class LatticeStep(NamedTuple):
 
 
 def subset_name(subset: int) -> str:
-    return "".join(letter(model) for model in range(subset.bit_length()) if subset >> model & 1)
+    return "".join(
+        ascii_uppercase[model] for model in range(subset.bit_length()) if subset >> model & 1
+    )
 
 
 def path_of(result: Result) -> list[int]:

@@ -5,7 +5,6 @@ The script in script/ shows such a page, in the app and on a static site alike.
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,6 @@ from pruning.progress import Progress
 
 Page = dict[str, Any]
 
-SCRIPTS = Path(__file__).with_name("script")
 WORDS = {
     "right": "Right.",
     "wrong": "Not so.",

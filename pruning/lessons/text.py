@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pruning.errors import InputError, unknown
 
@@ -17,11 +17,6 @@ _HEADING = re.compile(r"(#{1,2})\s+(.*\S)\s*")
 _OPTION = re.compile(r"^[-*] \[([ xX])\] +(.*\S)\s*$", re.MULTILINE)
 # Loose on purpose, to catch a lost brace as well.
 _PLACEHOLDER = re.compile(r"(\{\{?)([^{}]*)(\}\}?)|\{\{[^\s{}]*")
-
-
-class Option(NamedTuple):
-    text: str
-    is_right: bool
 
 
 @dataclass
@@ -52,11 +47,11 @@ class Script:
         self._report(f"{self.file} has no {name}. Add {remedy}.")
         return ""
 
-    def question(self) -> tuple[str, list[Option]]:
-        """The question, and the options that follow it as a task list, if any."""
+    def question(self) -> tuple[str, list[tuple[str, bool]]]:
+        """The question, and the options that follow it as a task list, with which are right."""
         text = self.section("question")
-        options = [Option(words, mark != " ") for mark, words in _OPTION.findall(text)]
-        if options and not any(option.is_right for option in options):
+        options = [(words, mark != " ") for mark, words in _OPTION.findall(text)]
+        if options and not any(is_right for _, is_right in options):
             self._report(f"{self.file} marks no option as right. Start one with '- [x]'.")
         return _OPTION.sub("", text).strip(), options
 

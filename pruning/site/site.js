@@ -1,7 +1,7 @@
 // The static site: its address says which page is shown, and in which state.
 import { loadPlotly, loadScript } from "../charts/browser/scripts.js";
 import { followAddress } from "../explorer/script/address.js";
-import { Page, valueOf } from "../lessons/script/page.js";
+import { linkTo, Page, valueOf } from "../lessons/script/page.js";
 
 export function openSite({ routes, plotly }) {
   const [main, front, slide, failure] = ["main", "#front", "#slide", "#failure"].map((selector) =>
@@ -11,15 +11,11 @@ export function openSite({ routes, plotly }) {
   // Answers stay in the address from page to page, each under its lesson's name.
   const lasting = () =>
     Object.fromEntries(Object.entries(address).filter(([name]) => /_guess$|^embed$/.test(name)));
-  const link = (query) => ({
-    href: `#${new URLSearchParams(query)}`,
-    onclick: (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
+  const link = (query) =>
+    linkTo("#", query, () => {
       write({ ...query, ...lasting() });
       scrollTo(0, 0);
-    },
-  });
+    });
   for (const anchor of document.querySelectorAll("a[href^='#']")) {
     Object.assign(anchor, link(Object.fromEntries(new URLSearchParams(anchor.hash.slice(1)))));
   }

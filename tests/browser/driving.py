@@ -113,6 +113,6 @@ def download(page, box, label):
     """Use the export menu in a box, and return the download."""
     box.get_by_role("button", name="Export").click()
     with page.expect_download() as started:
-        page.get_by_role("button", name=label).first.click()
+        page.get_by_test_id("stPopoverBody").get_by_role("button", name=label).first.click()
     page.keyboard.press("Escape")
     return started.value

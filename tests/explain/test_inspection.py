@@ -86,7 +86,7 @@ def test_the_worked_example_in_words():
         "k-NN 0 joins: of the 4 candidates, that gives the ensemble the highest accuracy. "
         "It is right on 1 of the ensemble's 1 mistake."
     )
-    assert narration.tie(contest) is None
+    assert narration.tie_break(contest) is None
     assert narration.outcome(move, "evaluation") == (
         "it fixes 1 example and breaks 0, and accuracy goes from 90.0% to 100.0%"
     )
@@ -107,9 +107,9 @@ def test_accuracy_is_not_given_as_the_reason_for_a_first_pick_by_another_rule(na
 def test_a_tie_is_owned_up_to():
     move, contest = worked("FSFSD", 1)
     assert "joint highest" in narration.why(move, contest)
-    assert narration.tie(contest).startswith("All 5 candidates have exactly this score. The most")
+    assert narration.tie_break(contest).startswith("All 5 candidates have exactly this score. The most")
     identical = searched(*awkward_predictions()["identical"], "BSCON")
-    assert narration.tie(contest_of(Move.at(identical, 1))).endswith(
+    assert narration.tie_break(contest_of(Move.at(identical, 1))).endswith(
         "The least accurate of them is taken, and as 5 tie for that too, "
         "the one with the lowest number."
     )

@@ -61,8 +61,17 @@ def test_a_method_cannot_pass_for_one_of_ours():
         pruning.explore("iris", methods=[pruning.Greedy("acc", name="FSFSD")])
 
 
-def test_it_is_saved_with_a_still_picture_and_saves_the_step_on_screen(explorer, tmp_path):
-    assert base64.b64decode(explorer._repr_mimebundle_()[0]["image/png"])[1:4] == b"PNG"
+def test_it_is_saved_with_a_still_picture_and_saves_the_step_on_screen(
+    explorer, tmp_path, monkeypatch
+):
+    outputs = []
+    monkeypatch.setattr("IPython.display.display_html", lambda text, **_: outputs.append(text))
+    monkeypatch.setattr("IPython.display.display", lambda data, **_: outputs.append(data))
+    explorer._ipython_display_()
+    still, widget = outputs  # Apart, or nbconvert would keep only the widget.
+    assert f'data-pruning-still="{explorer.still}"' in still
+    assert base64.b64decode(still.split("base64,")[1][:-2])[1:4] == b"PNG"
+    assert "application/vnd.jupyter.widget-view+json" in widget
     ask(explorer, step="3")
     explorer.save(tmp_path / "step.svg")
     assert "3 models: added" in (tmp_path / "step.svg").read_text("utf-8")

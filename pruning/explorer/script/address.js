@@ -1,6 +1,6 @@
 // A view that is kept after the # of a page's address, where there is no server to keep it.
 
-const CALM_MILLISECONDS = 120;
+const DRAG_MILLISECONDS = 120;
 
 // Calls `onView` now and whenever the address changes. Returns a function that writes a view.
 export function followAddress(onView) {
@@ -10,7 +10,7 @@ export function followAddress(onView) {
   queueMicrotask(follow);
   return (view) => {
     // A drag of a slider is one step of history.
-    const how = performance.now() - changed < CALM_MILLISECONDS ? "replace" : "assign";
+    const how = performance.now() - changed < DRAG_MILLISECONDS ? "replace" : "assign";
     location[how](`#${new URLSearchParams(view)}`);
     changed = performance.now();
   };

@@ -173,7 +173,10 @@ export function drawCurves(scene, width, height) {
     record.chance && isShown("chance") && band(scene, frame),
     record.greedy && ["evaluation", "test"].filter(isShown).map((name) => {
       const line = { ...look.lines[name], stroke: look.greedy, "stroke-width": 1.2 };
-      return path(frame, record.greedy.positions, record.greedy[name], { ...line, class: "greedy" });
+      return path(frame, record.greedy.positions, record.greedy[name], {
+        ...line,
+        class: "greedy",
+      });
     }),
     scene.ghosts.map((pin) => ghost(scene, frame, pin)),
   ]);

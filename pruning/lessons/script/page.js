@@ -135,6 +135,16 @@ export class Page {
   }
 }
 
+// The attributes of a link. A plain click calls `follow`, and any other opens the address.
+export function linkTo(start, query, follow) {
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    follow();
+  };
+  return { href: start + new URLSearchParams(query), onclick };
+}
+
 // A control's value in a view, or its default if that is not one that it can take.
 export function valueOf({ name, choices, values, low, high, default: usual }, view) {
   const text = view[name];

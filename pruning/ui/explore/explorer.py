@@ -36,17 +36,14 @@ _SCRIPT = Path(__file__).with_name("host.js")
 def show(setup: Settings) -> tuple[Result, Display]:
     """The Result on screen. Until it is there, keeps the old picture and raises `NotReady`."""
     box = st.container(key="explorer", gap=None)
-    place, waiting, unseen = (
-        box.container(),
-        box.container(key="waiting"),
-        box.container(key="unseen"),
-    )
+    place = box.container()
+    waiting, unseen = box.container(key="waiting"), box.container(key="unseen")
     message: dict[str, Any] = {
         "setup": link.follow_setup(setup),
         "heard": link.request(_KEY).get("ticket"),
     }
     method = link.method(setup)
-    options, result, is_told = link.options(method, setup), None, False
+    options, result, is_complete = link.options(method, setup), None, False
     classes: tuple[object, ...] = ()
     with waiting, suppress(NotReady):
         try:
@@ -64,10 +61,9 @@ def show(setup: Settings) -> tuple[Result, Display]:
             key = tuple(runs.key_of(pin.settings) for pin in pins)
             message["pinned"] = runs.cached((key, "pinned"), partial(searches.pinned, pins))
         with unseen:
-            is_free = pins is not None and link.is_drawn(
-                _KEY
-            )  # A page waits for one job at a time.
-            found, is_told = _searches(result) if is_free else (_at_once(result), False)
+            # A page waits for one job at a time.
+            is_free = pins is not None and link.is_drawn(_KEY)
+            found, is_complete = _searches(result) if is_free else (_at_once(result), False)
         message |= found
         if "ready" in found:
             message["ready_id"] = zlib.crc32(found["ready"].encode())
@@ -87,7 +83,7 @@ def show(setup: Settings) -> tuple[Result, Display]:
     if result is not None and pins is not None and link.is_drawn(_KEY):
         with box.container(key="explorer-export", width="content"):
             _offer_exports(result, display, pins)
-    if result is None or not is_told:
+    if result is None or not is_complete:
         raise NotReady
     return result, display
 
@@ -120,7 +116,7 @@ def _searches(result: Result) -> tuple[dict[str, str], bool]:
         return {"answer": answer, "ready": searches.ready(runner, settings, progress)}
 
     try:
-        return runs.shared((runs.key_of(settings), runs.is_warm(), "told"), work), True
+        return runs.shared((runs.key_of(settings), runs.is_warm(), "searches"), work), True
     except NotReady:
         return _at_once(result), False
 

@@ -33,7 +33,7 @@ def show(result: Result, step: int | None) -> bool:
     # Every part has a place of its own, so that late scores shift nothing else in the browser.
     with box.container(key="why"), suppress(NotReady):
         contest, is_ready = _contest(move), True
-        if contest and (tie := narration.tie(contest)):
+        if contest and (tie := narration.tie_break(contest)):
             st.markdown(f":orange-badge[Decided by a tie] {literal(tie)}")
     with box.container():
         if contest:
