@@ -160,7 +160,7 @@ class Blend:
         if self._metric.is_regression:
             return mean[:, 0]
         shares = by_class(mean)
-        is_lone = shares.shape[1] == 2 and any(len(layout.columns) == 1 for layout in layouts)
+        is_lone = shares.shape[1] == 2 and any(layout.is_lone for layout in layouts)
         return shares[:, lone_class(layouts)] if is_lone else shares
 
     def chart(self) -> Chart:

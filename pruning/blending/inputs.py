@@ -15,7 +15,6 @@ from pruning.data.reading.predictions import to_predictions
 from pruning.data.reading.predictions.files import open_tables
 from pruning.data.reading.predictions.joining import keys_of
 from pruning.data.reading.predictions.parts import WHOLE_FILE, make_parts
-from pruning.data.reading.predictions.sorting import role_of
 from pruning.data.reading.predictions.twins import find_twins, read_twins
 from pruning.data.reading.table import Table
 from pruning.errors import InputError
@@ -67,9 +66,9 @@ def read_test(given: Any, data: Predictions, needed: np.ndarray, transposed: boo
         given = dict(zip(data.models, outputs, strict=True))
     parts, classes = make_parts(open_tables(given), {}), [*map(str, data.classes)]
     for part in parts:
-        part.asked[WHOLE_FILE] = "sample" if role_of(part) == "sample" else "test"
+        part.asked[WHOLE_FILE] = "sample" if part.role == "sample" else "test"
     models = list(compress(data.layouts, needed))
-    return read_twins(parts, find_twins(parts, data.layouts, models, classes), models, classes)[0]
+    return read_twins(parts, find_twins(parts, data.layouts, models, classes), classes)[0]
 
 
 def has_models_as_columns(given: Any, models: int) -> bool:

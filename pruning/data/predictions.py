@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from pruning.data.dataset import Origin
+    from pruning.data.reading.predictions.parts import Model
 
 
 LEFT_OUT = "left out"
@@ -29,20 +30,6 @@ class Line(NamedTuple):
     column: str
     role: str
     remark: str  # The model's name, or why the column is none.
-
-
-@dataclass(frozen=True)
-class Layout:
-    """Where a file keeps one model's predictions. Its test twin is found by these names."""
-
-    name: str  # Its column's, or what its columns' have in common.
-    file: str  # The file's, without words such as oof.
-    columns: tuple[str, ...]  # In the order of the classes.
-    gives_labels: bool = False
-    is_named: bool = False  # Whether the columns' names say which class each is for.
-    of_first: bool = False  # Whether a lone column is for the first of two classes.
-    model: str = ""
-    mean: float = 0.5  # Of its probabilities of the last class.
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +93,7 @@ class Predictions:
     outputs: tuple[np.ndarray, ...] = ()
     folds: np.ndarray | None = None
     weights: np.ndarray | None = None
-    layouts: tuple[Layout, ...] = ()
+    layouts: tuple[Model, ...] = ()  # Where each model was found.
     unlabelled: Unlabelled | None = None
     plan: tuple[Line, ...] = ()
     ids: pd.Index | None = None  # Of the file with the truth, of which these are the `rows`.
@@ -128,7 +115,7 @@ class Predictions:
         )
 
 
-def lone_class(layouts: Iterable[Layout]) -> int:
+def lone_class(layouts: Iterable[Model]) -> int:
     """Of two classes, the one that the models' owner gives the probability of."""
     scored = [layout for layout in layouts if not layout.gives_labels]
     return 0 if scored and all(layout.of_first for layout in scored) else 1
@@ -137,8 +124,3 @@ def lone_class(layouts: Iterable[Layout]) -> int:
 def by_class(output: np.ndarray) -> np.ndarray:
     """One model's probabilities, with a column for every class."""
     return np.hstack([1 - output, output]) if output.shape[1] == 1 else output
-
-
-def decide(output: np.ndarray) -> np.ndarray:
-    """The likeliest class of each row. A tie goes to the first."""
-    return (output[:, 0] > 0.5 if output.shape[1] == 1 else output.argmax(axis=1)).astype(np.uint8)

@@ -107,7 +107,9 @@ def test_accuracy_is_not_given_as_the_reason_for_a_first_pick_by_another_rule(na
 def test_a_tie_is_owned_up_to():
     move, contest = worked("FSFSD", 1)
     assert "joint highest" in narration.why(move, contest)
-    assert narration.tie_break(contest).startswith("All 5 candidates have exactly this score. The most")
+    assert narration.tie_break(contest).startswith(
+        "All 5 candidates have exactly this score. The most"
+    )
     identical = searched(*awkward_predictions()["identical"], "BSCON")
     assert narration.tie_break(contest_of(Move.at(identical, 1))).endswith(
         "The least accurate of them is taken, and as 5 tie for that too, "

@@ -18,7 +18,7 @@ from pruning.data.reading.kinds import KINDS, Guess, guess_kinds
 from pruning.data.reading.labels import read_labels
 from pruning.data.reading.predictions import guess_truth, holds_predictions, to_predictions
 from pruning.data.reading.predictions.files import open_tables
-from pruning.data.reading.predictions.splits import guess_split
+from pruning.data.reading.predictions.sorting import guess_split
 from pruning.data.reading.quantities import read_numbers
 from pruning.data.reading.source import Source
 from pruning.data.reading.table import Table

@@ -9,18 +9,21 @@ from pruning.data.dataset import MOST_ENCODED_CATEGORIES, Dataset
 from pruning.data.reading.column import Column
 from pruning.data.reading.kinds import CONSTANT, KINDS, ON_REQUEST, Guess, guess_kinds
 from pruning.data.reading.labels import read_labels
-from pruning.data.reading.limits import MAX_CATEGORIES, MIN_ROWS, check_encoded
+from pruning.data.reading.limits import MAX_CATEGORIES, check_encoded
 from pruning.data.reading.quantities import read_numbers
 from pruning.data.reading.table import Table
-from pruning.data.reading.target import guess_note, guess_target, no_target, read_classes
-from pruning.data.wording import counted, listed, quoted, rows_named
-from pruning.errors import InputError, UnusableFile, check_type, unknown
+from pruning.data.reading.target import (
+    check_rows,
+    guess_note,
+    guess_target,
+    no_target,
+    read_classes,
+)
+from pruning.data.wording import listed, quoted
+from pruning.errors import InputError, check_type, unknown
 from pruning.progress import Progress
 
 _MOST_REMARKS = 30
-_TOO_FEW_ROWS = (
-    f"Too few rows: the table has {{}}. Give at least {MIN_ROWS}, to train, select and test."
-)
 
 
 def to_dataset(
@@ -43,12 +46,11 @@ def to_dataset(
 
     insist = name in chosen and chosen[name].kind == "categorical"
     labels, remarks = read_classes(table, name, insist=insist)
-    kept = labels.index.to_numpy()
-    notes += check_labelled(table, kept)
+    kept, notes = np.flatnonzero(labels.codes >= 0), notes + remarks
 
     guesses |= chosen
     del guesses[name]
-    features, dropped, remarks_by_column = {}, {}, {name: remarks}
+    features, dropped, remarks_by_column = {}, {}, {}
     for feature, (kind, reason) in guesses.items():
         if kind == "left out":
             dropped[feature] = reason
@@ -64,19 +66,10 @@ def to_dataset(
     if not features:
         raise _no_features(dropped)
     check_encoded(len(kept), sum(map(_encoded_width, features.values())))
-    notes += as_notes(remarks_by_column)
-    target_column = labels.reset_index(drop=True)
+    notes += _as_notes(remarks_by_column)
+    target_column = pd.Series(np.asarray(labels[kept]), name=name)
     origin = table.origin("read_dataset", target=name, kinds=dict(kinds or {}) or None)
     return Dataset(table.name, pd.DataFrame(features), target_column, dropped, tuple(notes), origin)
-
-
-def check_labelled(table: Table, kept: np.ndarray) -> list[str]:
-    """Refuse too few rows with a target. Returns a note on those that have none."""
-    if len(kept) < MIN_ROWS:
-        raise InputError(_TOO_FEW_ROWS.format(f"only {counted(len(kept), 'row')} with a target"))
-    unlabelled = np.delete(table.rows, kept).tolist()
-    count = counted(len(unlabelled), "row")
-    return [f"Dropped {count} without a target: {rows_named(unlabelled)}."] if unlabelled else []
 
 
 def _check_size(table: Table) -> None:
@@ -86,14 +79,6 @@ def _check_size(table: Table) -> None:
             "feature. Separate the columns with commas, semicolons or tabs."
         )
     check_rows(table)
-
-
-def check_rows(table: Table) -> None:
-    if len(table.rows) < MIN_ROWS:
-        # Another sheet may have more, or the rows that were taken for titles and a header.
-        is_final = not table.sheets[1:] and table.rows[-1] < MIN_ROWS
-        found = f"only {counted(len(table.rows), 'row')}"
-        raise (UnusableFile if is_final else InputError)(_TOO_FEW_ROWS.format(found))
 
 
 def _chosen_kinds(table: Table, kinds: Mapping[str, str]) -> dict[str, Guess]:
@@ -130,7 +115,7 @@ def _encoded_width(values: np.ndarray | pd.Categorical) -> int:
     return 1
 
 
-def as_notes(remarks_by_column: dict[str, list[str]]) -> list[str]:
+def _as_notes(remarks_by_column: dict[str, list[str]]) -> list[str]:
     """One note a remark, however many columns share it."""
     columns_by_remark: dict[str, list[str]] = {}
     for name, remarks in remarks_by_column.items():

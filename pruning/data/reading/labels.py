@@ -8,6 +8,7 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
+from pruning.data.classes import sort_classes
 from pruning.data.reading.cells import tidy, to_text
 from pruning.data.reading.column import Column
 from pruning.data.reading.table import Table
@@ -48,6 +49,13 @@ def whole_number(label: str) -> int | None:
         return None
     number = Decimal(label.replace(",", "."))
     return int(number) if number == int(number) and abs(number) < 2**63 else None
+
+
+def as_classes(labels: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Sort labels as a Dataset does, as integers if all are. Also returns each one's place."""
+    numbers = [whole_number(label) for label in labels]
+    are_numbers = None not in numbers and len(set(numbers)) == len(numbers)
+    return sort_classes(np.array(numbers) if are_numbers else np.array(labels, object))
 
 
 def meaning(label: str) -> int | str:

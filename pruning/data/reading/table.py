@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,7 @@ class Table:
 
     cells: Mapping[str, Cells]
     rows: pd.Index
-    title: str = "data"
+    title: str = ""
     declared: Mapping[str, Declared] = field(default_factory=dict)
     index: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -72,11 +72,16 @@ class Table:
     @property
     def name(self) -> str:
         """The file's name without its ending, or else the title of what was in memory."""
-        return _ENDINGS.sub("", self.file or "").replace("/", "_") or self.title
+        return _ENDINGS.sub("", self.file or "").replace("/", "_") or self.title or "data"
 
     @property
     def names(self) -> list[str]:
         return list(self.cells)
+
+    def take(self, positions: np.ndarray) -> "Table":
+        """Keep these rows, in this order and with their numbers."""
+        cells = {name: cells.take(positions) for name, cells in self.cells.items()}
+        return replace(self, cells=cells, rows=self.rows[positions])
 
     def preview(self, rows: int = 100) -> pd.DataFrame:
         """The first rows as text, fit to display."""
@@ -94,7 +99,7 @@ class Table:
     def column(self, wanted: str | int) -> Column:
         return self.columns[self.name_of(wanted)]
 
-    def name_of(self, wanted: str | int) -> str:
+    def find(self, wanted: str | int) -> str | None:
         """Find a column by name, forgiving case and spaces, or else by position from 1."""
         text = tidy(str(wanted))
         if text in self.cells:
@@ -104,6 +109,12 @@ class Table:
             return alike[0]
         if text.isdecimal() and 1 <= int(text) <= len(self.columns):
             return self.names[int(text) - 1]
+        return None
+
+    def name_of(self, wanted: str | int) -> str:
+        """Find a column, or say which ones there are."""
+        if name := self.find(wanted):
+            return name
         # A wide table has too many names for one message.
         names = self.names if len(self.columns) <= 60 else self.names[:30] + self.names[-30:]
         raise unknown("column", wanted, names)

@@ -2,15 +2,16 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from pruning.data.reading.column import FEW_NUMBERS, Column
 from pruning.data.reading.kinds import CONSTANT, EMPTY, Guess, guess_kinds, words_of
-from pruning.data.reading.labels import read_labels, whole_number
-from pruning.data.reading.limits import MAX_CLASSES
+from pruning.data.reading.labels import as_classes, read_labels
+from pruning.data.reading.limits import MAX_CLASSES, MIN_ROWS
 from pruning.data.reading.table import Table
-from pruning.data.wording import listed, quoted
-from pruning.errors import InputError
+from pruning.data.wording import counted, listed, quoted, rows_named
+from pruning.errors import InputError, UnusableFile
 
 # Best first. The first few mean the target whatever the column holds.
 _CERTAIN_NAMES = ("target", "label", "class", "classes", "class label")
@@ -19,6 +20,9 @@ _NAMES = (
     *("labels", "y", "outcome", "churn", "survived", "diagnosis", "species", "attrition"),
 )
 _MANY_NUMBERED_CLASSES = 30
+_TOO_FEW_ROWS = (
+    f"Too few rows: the table has {{}}. Give at least {MIN_ROWS}, to train, select and test."
+)
 _ASIDES = re.compile(r"\b(comments?|notes?|remarks?|description|source|version|date|year|units?)$")
 
 
@@ -85,21 +89,37 @@ def _unfitness(column: Column) -> str:
     return "is continuous" if column.is_numeric else f"has {column.distinct:,} different values"
 
 
-def read_classes(table: Table, name: str, *, insist: bool) -> tuple[pd.Series, list[str]]:
-    """The label of each row that has one, indexed by position, and remarks on the reading.
+def read_classes(table: Table, name: str, *, insist: bool) -> tuple[pd.Categorical, list[str]]:
+    """Read each row's class, if it has one, and return notes on the reading.
 
     With `insist`, numbers are taken as classes even if they look like measurements.
     """
     column = table.columns[name]
     labels, remarks = read_labels(table, name, classes=True)
-    target = pd.Series(labels, name=name).dropna()
-    classes = labels.categories.tolist()
-    if fault := _fault(column, classes, len(target), insist):
+    written, is_labelled = labels.categories.tolist(), labels.codes >= 0
+    if fault := _fault(column, written, int(is_labelled.sum()), insist):
         raise InputError(f"The target, {quoted(name)}, {fault}. {_remedy(table, column)}")
-    numbers = {label: whole_number(label) for label in classes}
-    if None not in numbers.values() and len(set(numbers.values())) == len(classes):
-        return target.map(numbers).astype("int64"), remarks
-    return target.astype("str"), remarks
+    classes, code_of = as_classes(written)
+    labels = pd.Categorical.from_codes(np.append(code_of, -1)[labels.codes], classes)
+    notes = [f"{quoted(name)}: {remark}." for remark in remarks]
+    return labels, check_labelled(table, is_labelled) + notes
+
+
+def check_rows(table: Table) -> None:
+    if len(table.rows) < MIN_ROWS:
+        # Another sheet may have more, or the rows that were taken for titles and a header.
+        is_final = not table.sheets[1:] and table.rows[-1] < MIN_ROWS
+        found = f"only {counted(len(table.rows), 'row')}"
+        raise (UnusableFile if is_final else InputError)(_TOO_FEW_ROWS.format(found))
+
+
+def check_labelled(table: Table, is_labelled: np.ndarray) -> list[str]:
+    """Refuse too few rows with a target. Returns a note on those that have none."""
+    if (kept := int(is_labelled.sum())) < MIN_ROWS:
+        raise InputError(_TOO_FEW_ROWS.format(f"only {counted(kept, 'row')} with a target"))
+    unlabelled = table.rows[~is_labelled].tolist()
+    count = counted(len(unlabelled), "row")
+    return [f"Dropped {count} without a target: {rows_named(unlabelled)}."] if unlabelled else []
 
 
 def _fault(column: Column, classes: list[str], rows: int, insist: bool) -> str | None:

@@ -112,13 +112,13 @@ def _labels(items: Sequence[Any]) -> list[str | None]:
 
 def _open(item: Any, progress: Progress, options: Mapping[str, Any]) -> Table:
     if isinstance(item, pd.DataFrame | pd.Series | np.ndarray) and not options:
-        return _from_memory(item, "data")
+        return _from_memory(item, "")
     limits = PREDICTIONS if _is_path(item) else ANY_TABLE
     return read_table(item, progress=progress, limits=limits, **options)
 
 
 def _from_memory(values: Any, name: str) -> Table:
-    with naming(None if name == "data" else f"Model {name!r}"):
+    with naming(name and f"Model {name!r}"):
         if isinstance(values, pd.DataFrame | pd.Series):
             frame = values.to_frame("") if isinstance(values, pd.Series) else values
             frame = (

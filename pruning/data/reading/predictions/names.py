@@ -1,7 +1,10 @@
 """What the names of files and columns say about them. Their values must then agree."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 
+from pruning.data.predictions import LEFT_OUT
 from pruning.data.reading.kinds import words_of
 
 # Best first. People write "truth" only where there are predictions to set against it.
@@ -11,15 +14,23 @@ _TELLING_NAMES = (
 )
 _TRUTH_NAMES = (*_TELLING_NAMES, "target", "label", "class", "y")
 _TELLING_START = re.compile(r"(actual|true|truth|observed) [a-z]")  # As in Actual_Churn.
+# What a column of each role does, and its usual names.
 BOOKKEEPING = {
-    "fold": re.compile(r"(k|cv |k |skf )?folds?( ids?| idx| index| number| no)?|cv"),
-    "weight": re.compile(r"sample weights?|row weight"),
-    "id": re.compile(
+    "fold": ("numbers the runs", r"(k|cv |k |skf )?folds?( ids?| idx| index| number| no)?|cv"),
+    "weight": ("weighs the rows", r"sample weights?|row weight"),
+    "id": (
+        "names the rows",
         r"id [a-z].*|(.* )?(id|ids|uuid|guid|identifier|idx|index|key)"
-        r"|row( number| no)?|(customer|user|patient|passenger|row|case|sample|image)id"
+        r"|row( number| no)?|(customer|user|patient|passenger|row|case|sample|image)id",
     ),
+    LEFT_OUT: ("numbers the runs", r"repeat|seed"),
 }
+_SELECTION = ("selection", "select", "validation", "valid", "val", "dev", "oof")
+SPLITS = dict.fromkeys(_SELECTION, "selection") | {"test": "test", "testing": "test"}
+SPLITS |= {"train": "training", "training": "training"}
 
+POSITIVE = {"yes", "y", "true", "t", "pos", "positive"}
+FEATURES = {"x", "features"}
 OOF = {"oof", "oofs"}
 OUT_OF_FOLD = OOF | {"val", "valid", "validation", "cv", "holdout"}
 PROBABLE = {"prob", "probs", "proba", "probas", "probability", "probabilities"}
@@ -49,6 +60,18 @@ def is_telling(name: str) -> bool:
     return words_of(name) in _TELLING_NAMES or bool(_TELLING_START.match(words_of(name)))
 
 
+def bookkeeping_role(name: str) -> str | None:
+    words = words_of(name)
+    return next(
+        (role for role, (_, usual) in BOOKKEEPING.items() if re.fullmatch(usual, words)), None
+    )
+
+
+def is_split(name: str, values: Collection[object]) -> bool:
+    is_named = words_of(name) in ("split", "set", "subset", "partition")
+    return is_named or (len(values) > 1 and all(str(each).lower() in SPLITS for each in values))
+
+
 def role_of(file: str) -> str:
     """Tell a file's role by its name. One such as pred_xgb may be about "either" kind of row."""
     words = set(words_of(file).split())
@@ -58,7 +81,7 @@ def role_of(file: str) -> str:
         return "truth"
     if words & _TEST and not words & OOF:
         return "sample" if key_of(file) == "sample" else "test"
-    if words & {"x", "features"} and not words & (OOF | PREDICTED | PROBABLE):
+    if words & FEATURES and not words & (OOF | PREDICTED | PROBABLE):
         return "unknown"
     if words & (OUT_OF_FOLD | _TRAINING):
         return "out-of-fold"
@@ -77,7 +100,7 @@ def key_of(name: str) -> str:
     return " ".join(word for word in words_of(name).split() if word not in _ROLE_WORDS)
 
 
-def label_pattern(label: str, labels: list[str]) -> re.Pattern[str]:
+def _label_pattern(label: str, labels: list[str]) -> re.Pattern[str]:
     """Match a class within a name, signs included: a_<=50K, P(very_good) or m0."""
     pieces = re.split(r"(?<=[^\W_])[ _.-]+(?=[^\W\d_])", label)
     before = r"(?<![\d])" if label[0].isdigit() else r"(?<![^\W\d_])" if label[0].isalpha() else ""
@@ -86,10 +109,23 @@ def label_pattern(label: str, labels: list[str]) -> re.Pattern[str]:
     return re.compile(before + "[ _.-]*".join(map(re.escape, pieces)) + after, case)
 
 
+def groups_of(columns: Sequence[str], labels: list[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield the sets of columns whose names differ only in a label, in the order of the labels."""
+    by_stem: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
+    for place, label in enumerate(labels):
+        pattern = _label_pattern(label, labels)
+        for name, found in ((own, each) for own in columns for each in pattern.finditer(own)):
+            sides = name[: found.start()], name[found.end() :]
+            by_stem[tuple(side.strip(" _.:=()[]") for side in sides)].setdefault(place, name)
+    for stem, members in by_stem.items():
+        if len(set(members.values())) == len(labels):
+            yield "_".join(filter(None, stem)).strip("-"), tuple(members.values())
+
+
 def class_in(name: str, labels: list[str]) -> tuple[int | None, bool]:
     """Find the class that a name ends in, and whether it is surely meant as one, as in prob_no."""
     for place in sorted(range(len(labels)), key=lambda each: -len(labels[each])):
-        for found in label_pattern(labels[place], labels).finditer(name):
+        for found in _label_pattern(labels[place], labels).finditer(name):
             before, after = words_of(name[: found.start()]).split(), words_of(name[found.end() :])
             if not after or after in PROBABLE:
                 return place, bool(after) or set(before[-1:]) <= PROBABLE | {"p", "class"}

@@ -1,4 +1,4 @@
-"""One file among several, and the role that it and each of its columns have been given."""
+"""One file among several, with the role of each of its columns, and a model's place in it."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pruning.data.predictions import COLUMN_ROLES, FILE_ROLES, LEFT_OUT, Layout
+from pruning.data.predictions import COLUMN_ROLES, FILE_ROLES, LEFT_OUT
 from pruning.data.reading.cells import to_cell, to_text
 from pruning.data.reading.kinds import ON_REQUEST, words_of
 from pruning.data.reading.limits import MIN_ROWS
@@ -18,9 +18,8 @@ from pruning.data.reading.table import Table
 from pruning.errors import InputError, Question, unknown
 
 WHOLE_FILE = ""
-_SAMPLED_ROWS = 1000
+SAMPLED_ROWS = 1000
 _OF_A_MODEL = re.compile(r"(?:test of (?P<model>.+?))?(?:(?:, )?probability of (?P<label>.+))?")
-_BOOKS = {"fold": "numbers the runs", "weight": "weighs the rows", "id": "names the rows"}
 
 
 @dataclass(eq=False)
@@ -36,7 +35,16 @@ class Part:
 
     @property
     def label(self) -> str:
-        return self.table.file or ("The table" if self.table.name == "data" else self.table.name)
+        return self.table.file or self.table.title or "The table"
+
+    @property
+    def role(self) -> str:
+        """What the whole file is for, as far as the user or its name says."""
+        if (asked := self.asked.get(WHOLE_FILE)) in FILE_ROLES:
+            return str(asked)
+        if any(self.wish(name, "model") for name in self.asked):
+            return "test"
+        return names.role_of(self.table.name) if self.table.file and not asked else "out-of-fold"
 
     @property
     def free(self) -> list[str]:
@@ -61,14 +69,20 @@ class Part:
         key = ":".join(filter(None, [self.table.file, name]))
         return Question(message, [(key, role) for role in roles if key])
 
+    def keep(self, positions: np.ndarray) -> None:
+        """Go on with only these rows, in this order. Keeping them all in order copies nothing."""
+        if not np.array_equal(positions, np.arange(len(self))):
+            self.table = self.table.take(positions)
+            vars(self).pop("ids", None)
+
     @property
     def id(self) -> str | None:
         return self.column_for("id")
 
     @property
-    def has_only_an_index(self) -> bool:
-        """Whether its ids are what pandas writes unless told not to, which may mean nothing."""
-        return self.id is not None and self._is_index(self.id)
+    def has_true_ids(self) -> bool:
+        """Whether it has ids other than the index that pandas writes, which may mean nothing."""
+        return self.id is not None and not self._is_index(self.id)
 
     def _is_index(self, name: str) -> bool:
         is_saved = self.table.header or name in self.table.index
@@ -83,62 +97,44 @@ class Part:
         is_plain = not isinstance(cells, np.ndarray) or cells.dtype.kind in "iu"
         return pd.Index(np.asarray(cells) if is_plain else [to_text(to_cell(c)) for c in cells])
 
-    def numbers(self, name: str) -> np.ndarray | None:
-        """Take a first look at a column: its numbers, with 5% as 0.05, if it is numeric."""
-        cells, column = self.table.cells[name], self.table.columns[name]
-        if isinstance(cells, np.ndarray) and cells.dtype.kind in "iuf":
-            return cells
-        if column.measurements is not None or not column.is_numeric:
+    def numbers(self, name: str) -> np.ndarray:
+        """Take a first look at a column: its numbers, with 5% as 0.05, and NaN for all else."""
+        column = self.table.columns[name]
+        if isinstance(column.written, np.ndarray) and column.written.dtype.kind in "iuf":
+            return column.written
+        if column.measurements is not None:
             return column.measurements
-        scale = 100 if "%" in column.numerals.units.values() else 1
-        return np.where(column.blank, np.nan, column.numerals.values / scale)[column.codes]
+        values = column.numerals.values / (100 if "%" in column.numerals.units.values() else 1)
+        return np.where(column.number & column.is_numeric, values, np.nan)[column.codes]
 
     def has_fractions(self, name: str, labels: Collection[float] = ()) -> bool:
         """Whether it holds a number that is neither whole nor one of `labels`."""
         numbers = self.numbers(name)
-        return numbers is not None and any(
+        return any(
             not np.isin(some[some > np.floor(some)], list(labels)).all()
-            for some in (numbers[:_SAMPLED_ROWS], numbers)
+            for some in (numbers[:SAMPLED_ROWS], numbers)
         )
-
-    def find(self, wanted: str | int) -> str | None:
-        try:
-            return self.table.name_of(wanted)
-        except InputError:
-            return None
 
     def take_bookkeeping(self, shared: Counter[str]) -> None:
         """Find the folds, weights and ids. Of several ids, the one that most files share serves."""
-        found: dict[str, list[str]] = {role: [] for role in _BOOKS}
-        is_bare = self.table.file and not self.table.header and len(self.table.cells) == 1
-        for name in self.free:
-            words = words_of(names.key_of(self.table.name) if is_bare else name)
-            roles = [
-                role for role, pattern in names.BOOKKEEPING.items() if pattern.fullmatch(words)
-            ]
-            roles += ["id"] if name in self.table.index or self._is_index(name) else []
-            if roles and not self.wish(name) and (roles[0] == "weight" or self._is_whole(name)):
-                found[roles[0]].append(name)
-            elif words in ("repeat", "seed") and not (self.wish(name) or self.has_fractions(name)):
-                self.take(name, LEFT_OUT, f"not a model: it {_BOOKS['fold']}")
-        first, *others = [name for name in self.free if name not in found["id"]] or [""]
-        is_open = others and all(map(self._is_index, found["id"])) and len(self) >= MIN_ROWS
-        if is_open and not (self.id or self.wish(first) or names.truth_among([first])):
-            head = pd.Index(np.asarray(self.table.cells[first][:_SAMPLED_ROWS]))
-            found["id"] += [first] if head.is_unique and self._is_whole(first) else []
-        found["id"].sort(key=lambda name: (self._is_index(name), -shared[words_of(name)]))
-        for role, columns in found.items():
-            for name in columns:
-                why = f"not a model: it {_BOOKS[role]}"
-                is_plain = self._is_index(name) and name in self.table.index
-                self.take(
-                    name, LEFT_OUT if self.column_for(role) else role, "" if is_plain else why
-                )
-
-    def _is_whole(self, name: str) -> bool:
-        """Judge by the first rows alone, since a million ids take seconds to parse."""
-        head = {name: self.table.cells[name][:_SAMPLED_ROWS]}
-        return not Part(Table(head, self.table.rows[:_SAMPLED_ROWS])).has_fractions(name)
+        table, roles = self.table, {}
+        # Judged by the first rows alone, since a million ids take seconds to parse.
+        head = Part(table.take(np.arange(min(len(self), SAMPLED_ROWS))))
+        is_bare = table.file and not table.header and len(table.cells) == 1
+        for name in [name for name in self.free if not self.wish(name)]:
+            role = names.bookkeeping_role(names.key_of(table.name) if is_bare else name)
+            role = role or ("id" if name in table.index or self._is_index(name) else None)
+            if role == "weight" or (role and not head.has_fractions(name)):
+                roles[name] = role
+        first, *others = [name for name in self.free if roles.get(name) != "id"] or [""]
+        has_ids = self.id or any(r == "id" and not self._is_index(n) for n, r in roles.items())
+        if others and not (has_ids or self.wish(first) or names.truth_among([first])):
+            is_unique = head.table.columns[first].distinct == len(head) >= MIN_ROWS
+            roles |= {first: "id"} if is_unique and not head.has_fractions(first) else {}
+        for name in sorted(roles, key=lambda name: (self._is_index(name), -shared[words_of(name)])):
+            role, is_unseen = roles[name], self._is_index(name) and name in table.index
+            why = "" if is_unseen else f"not a model: it {names.BOOKKEEPING[role][0]}"
+            self.take(name, LEFT_OUT if self.column_for(role) else role, why)
 
 
 @dataclass(eq=False)
@@ -146,11 +142,25 @@ class Model:
     """Where one model's predictions are, for the labelled rows or for the test rows."""
 
     part: Part
-    layout: Layout
+    stem: str  # Its column's name, or what its columns' have in common.
+    columns: tuple[str, ...]  # In the order of the classes.
+    gives_labels: bool = False
+    is_named: bool = False  # Whether the columns' names say which class each is for.
+    of_first: bool = False  # Whether a lone column is for the first of two classes.
+    name: str = ""
+    mean: float = 0.5  # Of its probabilities of the last class.
+
+    @property
+    def is_lone(self) -> bool:
+        return len(self.columns) == 1
+
+    def numbers(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Gather its numbers as they are written, with a column for each of its columns."""
+        return np.column_stack([self.part.numbers(name)[rows] for name in self.columns])
 
 
 def make_parts(tables: Sequence[Table], roles: Mapping[str, str]) -> list[Part]:
-    """`roles` are keyed by a file's name, a column's, or both as FILE:COLUMN."""
+    """Give the tables the user's `roles`, which are by file, by column or by FILE:COLUMN."""
     parts = [Part(table) for table in tables]
     for key, role in roles.items():
         role = LEFT_OUT if role == "left-out" else role
@@ -160,14 +170,14 @@ def make_parts(tables: Sequence[Table], roles: Mapping[str, str]) -> list[Part]:
         found = [(part, WHOLE_FILE) for part in parts if part.table.file == key] or [
             (part, name)
             for part in parts
-            if (name := part.find(str(key).removeprefix(f"{part.table.file}:")))
+            if (name := part.table.find(str(key).removeprefix(f"{part.table.file}:")))
         ]
         for part, name in found or [(parts[0], tables[0].name_of(key))]:
-            name = name or (part.table.names[-1] if role in _BOOKS else WHOLE_FILE)
+            name = name or (part.table.names[-1] if role in ("id", "fold", "weight") else name)
             if name and role in FILE_ROLES and role not in COLUMN_ROLES:
                 raise InputError(f"Only a whole file can be {role!r}, and {key!r} is a column.")
             part.asked[name] = role
-            if role in (*_BOOKS, "split", LEFT_OUT):
+            if role in (*names.BOOKKEEPING, "split"):
                 part.take(name, role, ON_REQUEST if role == LEFT_OUT else "")
     shared = Counter(words_of(name) for part in parts for name in part.free)
     for part in parts:

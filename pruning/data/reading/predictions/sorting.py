@@ -1,23 +1,21 @@
 """Tell the files of truth, out-of-fold and test predictions apart, and find the truth's column."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pruning.data.predictions import FILE_ROLES, LEFT_OUT
+from pruning.data.predictions import LEFT_OUT
 from pruning.data.reading.limits import MAX_CLASSES, MIN_ROWS
 from pruning.data.reading.predictions import names
 from pruning.data.reading.predictions.joining import join, keys_of
-from pruning.data.reading.predictions.parts import WHOLE_FILE, Part
-from pruning.data.reading.predictions.splits import guess_split
+from pruning.data.reading.predictions.parts import SAMPLED_ROWS, WHOLE_FILE, Part
+from pruning.data.reading.table import Table
 from pruning.data.reading.target import guess_target
 from pruning.data.wording import listed
 from pruning.errors import InputError
-
-_SAMPLED_ROWS = 5000
 
 
 class Files(NamedTuple):
@@ -27,20 +25,14 @@ class Files(NamedTuple):
     truth: Part | None  # A file that holds the truth and no predictions.
 
 
-def role_of(part: Part) -> str:
-    asked, table = part.asked.get(WHOLE_FILE), part.table
-    if asked in FILE_ROLES or any(part.wish(name, "model") for name in part.asked):
-        return asked if asked in FILE_ROLES else "test"
-    return names.role_of(table.name) if table.file and not asked else "out-of-fold"
-
-
 def sort_files(parts: Sequence[Part], target: str | int | None) -> Files:
     """Go by the files' names, and where those leave it open, by their rows and columns."""
     by_role = defaultdict(list)
     for part in parts:
-        role = role_of(part) if part.table.cells else "spare"
-        if role == "unknown" and len(parts) > 2 and _holds_only_truth(part, target):
-            role = "truth"
+        role = part.role if part.table.cells else "spare"
+        if role == "unknown" and len(parts) > 2 and len(part.free) == 1:
+            name = names.truth_among(part.free) if target is None else part.table.find(target)
+            role = "truth" if name in part.free and not part.has_fractions(name) else role
         by_role["unknown" if role == "either" and truth_in(part, target) else role].append(part)
     truths, either, test = by_role["truth"], by_role["either"], by_role["test"] + by_role["sample"]
     pool = by_role["out-of-fold"] + by_role["unknown"]
@@ -72,11 +64,11 @@ def sort_files(parts: Sequence[Part], target: str | int | None) -> Files:
         return _is_about(part, main, 0.9) and names.key_of(part.table.name) not in columns
 
     labelled = [part for part in parts if part in pool and is_labelled(part)]
-    asked = [part for part in parts if "truth" in part.asked.values()]
     has_own = any(truth_in(part, target) for part in labelled)
     fitting = [own for own in truths if not has_own or _is_about(own, main, 1)]
     truth = min(fitting, key=lambda own: (not _is_about(own, main, 1), len(own.free)), default=None)
-    truth = next((part for part in asked if part not in labelled), None) if asked else truth
+    if asked := [part for part in parts if "truth" in part.asked.values()]:
+        truth = next((part for part in asked if part not in labelled), None)
     used = {*labelled, *either, *test, truth, *by_role[LEFT_OUT]}
     test = [part for part in parts if part in either + test]
     return Files(labelled, test, [part for part in parts if part not in used], truth)
@@ -85,10 +77,21 @@ def sort_files(parts: Sequence[Part], target: str | int | None) -> Files:
 def _is_about(part: Part, other: Part, least_share: float) -> bool:
     """Whether two files seem to have the same rows, by their ids or else by their number."""
     short, long = sorted([part, other], key=len)
-    if all(each.id and not each.has_only_an_index for each in (short, long)):
-        shared = keys_of(short.ids[:_SAMPLED_ROWS]).isin(keys_of(long.ids)).mean()
+    if short.has_true_ids and long.has_true_ids:
+        shared = keys_of(short.ids[:SAMPLED_ROWS]).isin(keys_of(long.ids)).mean()
         return shared > 0.5 or (len(short) == len(long) and least_share < 0.9)
     return len(short) >= least_share * len(long)
+
+
+def guess_split(table: Table, taken: Collection[str]) -> str | None:
+    """Find the first column that is named like a split, or holds only words such as "test"."""
+    for name in [name for name in table.names if name not in taken]:
+        column = table.columns[name]
+        is_text = column.measurements is None
+        words = column.values[column.present][: len(names.SPLITS)] if is_text else ()
+        if names.is_split(name, words):
+            return name
+    return None
 
 
 def truth_in(part: Part, target: str | int | None) -> str | None:
@@ -100,8 +103,8 @@ def truth_in(part: Part, target: str | int | None) -> str | None:
     if len(part.free) < 2:
         return None
     if target is not None or (named := names.truth_among(free)):
-        return named if target is None else part.find(target)
-    split = guess_split(part.table, part.taken)
+        return named if target is None else part.table.find(target)
+    split = guess_split(part.table, part.taken | part.asked)
     whole = [name for name in free if name != split and not part.has_fractions(name)]
     is_alone = len(whole) == 1 < len(part.free) - bool(split) and part.table.header
     is_alone = is_alone and 1 < part.table.columns[whole[0]].distinct < max(len(part), 3)
@@ -110,14 +113,12 @@ def truth_in(part: Part, target: str | int | None) -> str | None:
 
 def find_truth(files: Files, target: str | int | None) -> tuple[Part, str]:
     """Find the part and the column that hold the truth."""
-    if files.truth:
-        return files.truth, _truth_in_own_file(files.truth, files, target)
+    if part := files.truth:
+        return part, _truth_apart(part, files) if target is None else part.table.name_of(target)
     if holders := [(part, own) for part in files.labelled if (own := truth_in(part, target))]:
         # The rows of a file with ids can be matched to any other's.
         return min(holders, key=lambda held: (held[1] not in held[0].asked, held[0].id is None))
-    if all(
-        len(part.free) < 2 or all(map(part.has_fractions, part.free)) for part in files.labelled
-    ):
+    if all(len(p.free) < 2 or all(map(p.has_fractions, p.free)) for p in files.labelled):
         raise InputError(
             "No file holds the true classes. Add the one that does, such as train.csv, or give it "
             "with --truth. If they are in a column, name it with --target."
@@ -131,14 +132,8 @@ def find_truth(files: Files, target: str | int | None) -> tuple[Part, str]:
     )
 
 
-def _holds_only_truth(part: Part, target: str | int | None) -> bool:
-    name = part.find(target) if target is not None else names.truth_among(part.free)
-    return name is not None and part.free == [name] and not part.has_fractions(name)
-
-
-def _truth_in_own_file(part: Part, files: Files, target: str | int | None) -> str:
-    if target is not None:
-        return part.table.name_of(target)
+def _truth_apart(part: Part, files: Files) -> str:
+    """Find the truth in a file of its own, such as train.csv."""
     free = [name for name in part.free if part.asked.get(name) == "truth"] or part.free
     # A competition's target is the one column that its test.csv lacks, or that its sample has.
     clues = [free, *([n for n in free if n not in each.table.cells] for each in files.test)]
@@ -153,13 +148,12 @@ def _most_predicted(part: Part, model: Part) -> str | None:
     """Find the column of few values whose groups of rows explain most of a model's numbers."""
     if (said := next(filter(model.has_fractions, model.free), None)) is None:
         return None
-    rows, _ = join([model], part, None, sets_order=True)
-    numbers = pd.Series(np.asarray(model.numbers(said))[rows[model]][:_SAMPLED_ROWS])
-    left = {}
-    for name in part.free:
-        groups = np.asarray(part.table.cells[name])[rows[part]][:_SAMPLED_ROWS]
+    part, model = (Part(each.table, each.asked, {**each.taken}) for each in (part, model))
+    join([model], part, None, sets_order=True)
+    numbers, left = pd.Series(model.numbers(said)[: 5 * SAMPLED_ROWS]), {}
+    for name in part.free if numbers.dropna().between(0, 1).all() else ():
+        groups = np.asarray(part.table.cells[name][: len(numbers)])
         if 2 <= (count := len(pd.unique(groups))) <= min(MAX_CLASSES, len(groups) / 2):
             within = numbers - numbers.groupby(groups, dropna=False).transform("mean")
             left[name] = (within**2).sum() / (len(groups) - count)
-    best = min(left, key=left.__getitem__, default=None)
-    return best if best and numbers.dropna().between(0, 1).all() else None
+    return min(left, key=left.__getitem__, default=None)

@@ -1,73 +1,47 @@
 """Pair each model with its predictions for the unlabelled test rows, by name, and read them."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 
-import numpy as np
 import pandas as pd
 
-from pruning.data.predictions import Layout, Unlabelled
+from pruning.data.predictions import Unlabelled
 from pruning.data.reading.predictions import names
-from pruning.data.reading.predictions.joining import Rows, check_ids, join
-from pruning.data.reading.predictions.models import find_models, groups_of, name_models
-from pruning.data.reading.predictions.orientation import orient_twin
+from pruning.data.reading.predictions.joining import check_ids, join
+from pruning.data.reading.predictions.models import find_models, name_models
+from pruning.data.reading.predictions.orientation import class_of_twin
 from pruning.data.reading.predictions.parts import WHOLE_FILE, Model, Part
-from pruning.data.reading.predictions.sorting import role_of
-from pruning.data.reading.predictions.values import (
-    Labels,
-    as_probabilities,
-    first_look,
-    read_output,
-)
+from pruning.data.reading.predictions.values import read_output, why_no_votes
 from pruning.data.wording import listed, quoted
 from pruning.errors import InputError, unknown
 
-# The surest first. A key that is empty, or that two models share, pairs nothing.
-_KEYS: tuple[Callable[[Layout], Hashable], ...] = (
-    lambda layout: layout.model,
-    lambda layout: layout.name and (layout.file, layout.name),
-    lambda layout: names.key_of(layout.model),
-    lambda layout: (layout.file, names.key_of(layout.name)),
-    lambda layout: names.key_of(layout.name),
-    lambda layout: layout.columns[0],
-    lambda layout: layout.columns[-1],
-)
-
 
 def find_twins(
-    parts: Sequence[Part], models: Sequence[Layout], needed: Sequence[Layout], classes: list[str]
+    parts: Sequence[Part], models: Sequence[Model], needed: Sequence[Model], classes: list[str]
 ) -> list[Model]:
     """Find the twin of each of the `needed` models, or none if no file that was not asked for as
     test predictions turns out to hold any. Nor need a test.csv or a report."""
     found: list[Model] = []
-    for part in [part for part in parts if role_of(part) != "sample"]:
+    for part in [part for part in parts if part.role != "sample"]:
         own = find_models(part, classes)
-        scored = [each for each in own if not each.layout.gives_labels]
-        scored = [m for m in scored if not names.says(m.layout.name, names.DERIVED)] or scored
+        scored = [each for each in own if not each.gives_labels]
+        scored = [each for each in scored if not names.says(each.stem, names.DERIVED)] or scored
         # A file with one model's probabilities is that model's, whatever other columns it has.
-        found += (
-            scored
-            if len(scored) == 1 and names.key_of(part.table.name) and part.table.file
-            else own
-        )
+        found += scored if len(scored) == 1 and _file_key(part) else own
     name_models(found, several_files=len(parts) > 1)
-    twins = {name: m for m in found if (name := m.part.wish(m.layout.columns[0], "model"))}
-    if strange := twins.keys() - {model.model for model in models}:
-        raise unknown("model", min(strange), [model.model for model in models])
-    for key in _KEYS:
-        ours, theirs = Counter(map(key, models)), Counter(key(each.layout) for each in found)
-        taken = set(twins.values())
-        free = {key(each.layout): each for each in found if each not in taken}
-        for model in models:
-            own_key = key(model)
-            is_sure = ours[own_key] == theirs[own_key] == 1
-            if is_sure and own_key in free and own_key not in ("", ("", ""), "column 1"):
-                twins.setdefault(model.model, free[own_key])
-    if not twins and not any(
-        WHOLE_FILE in part.asked and role_of(part) == "test" for part in parts
-    ):
+    twins = {name: each for each in found if (name := each.part.wish(each.columns[0], "model"))}
+    if strange := twins.keys() - {model.name for model in models}:
+        raise unknown("model", min(strange), [model.name for model in models])
+    ours, theirs = (zip(*map(_keys, side), strict=True) for side in (models, found))
+    for our_keys, their_keys in zip(ours, theirs, strict=False):
+        counts, taken = Counter(our_keys + their_keys), set(twins.values())
+        free = {key: each for key, each in zip(their_keys, found, strict=True) if each not in taken}
+        for key, model in zip(our_keys, models, strict=True):
+            if counts[key] == 2 and key in free and key not in ("", ("", ""), "column 1"):
+                twins.setdefault(model.name, free[key])
+    if not twins and not any(WHOLE_FILE in p.asked and p.role == "test" for p in parts):
         return []
-    if lacking := [model.model for model in needed if model.model not in twins]:
+    if lacking := [model.name for model in needed if model.name not in twins]:
         files = listed([part.table.file for part in parts if part.table.file]) or "what was given"
         raise InputError(
             f"No test predictions match the model {listed(lacking)}, in {files}. Give it a file or "
@@ -75,74 +49,58 @@ def find_twins(
             f"{f'NAME=test of {lacking[0]}'!r}, or leave the model out."
         )
     for model in needed:
-        twin = twins[model.model]
-        if classes and not (twin.layout.columns[1:] or model.gives_labels):
-            orient_twin(twin, model, classes)
-    return [twins[model.model] for model in needed]
+        twin = twins[model.name]
+        twin.gives_labels &= model.gives_labels  # A few test rows may all be 0 or 1.
+        if classes and twin.is_lone and not model.gives_labels:
+            twin.of_first = class_of_twin(twin, model, classes) == 0
+    return [twins[model.name] for model in needed]
+
+
+def _file_key(part: Part) -> str:
+    return names.key_of(part.table.name) if part.table.file else ""
+
+
+def _keys(model: Model) -> tuple[Hashable, ...]:
+    """List what it may share with its twin, the surest first. An empty or common key is no use."""
+    file, stem = _file_key(model.part), names.key_of(model.stem)
+    exact = model.name, model.stem and (file, model.stem)
+    return *exact, names.key_of(model.name), (file, stem), stem, model.columns[0], model.columns[-1]
 
 
 def read_twins(
-    parts: Sequence[Part], twins: Sequence[Model], models: Sequence[Layout], classes: list[str]
+    parts: Sequence[Part], twins: Sequence[Model], classes: list[str]
 ) -> tuple[Unlabelled, list[str]]:
     """Read the twins in the order of the first's rows, with what a sample submission asks for."""
     used = [part for part in parts if any(part is twin.part for twin in twins)]
-    sample = next((part for part in parts if role_of(part) == "sample"), None)
-    bare = [
-        p for p in parts if role_of(p) == "test" and names.key_of(p.table.name) in ("", "id", "ids")
-    ]
-    template = next((p for p in (sample, *bare) if p and p.id and p not in used), None)
-    anchor = template if not all(part.id and not part.has_only_an_index for part in used) else None
-    first = anchor or next((part for part in used if part.id), used[0])
+    samples = [part for part in parts if part.role == "sample"][:1]
+    bare = [p for p in parts if p.role == "test" and _file_key(p) in ("", "id", "ids")]
+    template = next((part for part in samples + bare if part.id and part not in used), None)
+    template = None if all(part.has_true_ids for part in used) else template
+    first = template or next((part for part in used if part.id), used[0])
     if first.id:
         check_ids(first)
-    if anchor and anchor is not sample:
-        anchor.take(WHOLE_FILE, "test", "for its ids")
-    guide = next(
-        (first_look(twin, slice(None))[:, -1] for twin in twins if twin.part is first), None
-    )
-    rows, notes = join(used, first, guide, sets_order=anchor is not None)
-    pairs = zip(twins, models, strict=True)
-    outputs = tuple(_read(twin, model, rows[twin.part], classes) for twin, model in pairs)
-    has_ids = first.id and (first.table.file or not first.has_only_an_index)
-    ids = (
-        pd.Series(
-            first.ids, name="id" if first.has_only_an_index or not first.table.header else first.id
-        )
-        if has_ids
-        else None
-    )
-    headings, holds_labels = _read_sample(sample, classes) if sample else ({}, False)
-    return Unlabelled(outputs, ids, headings, holds_labels), [
-        f"For the test rows: {n}" for n in notes
-    ]
+    if template in bare:
+        first.take(WHOLE_FILE, "test", "for its ids")
+    guide = next((twin.numbers()[:, -1] for twin in twins if twin.part is first), None)
+    notes = join(used, first, guide, sets_order=template is not None)
+    ids, id_name = None, first.id if first.has_true_ids and first.table.header else "id"
+    if first.has_true_ids or (first.id and first.table.file):
+        ids = pd.Series(first.ids, name=id_name)
+    outputs = tuple(read_output(twin, classes) for twin in twins)
+    form = _read_sample(samples[0], classes) if samples else ({}, False)
+    return Unlabelled(outputs, ids, *form), [f"For the test rows: {note}" for note in notes]
 
 
 def _read_sample(sample: Part, classes: list[str]) -> tuple[dict[str, int | None], bool]:
     """Find the class of each column, if its name says, and whether the sample holds classes."""
-    columns = sample.free
-    if len(columns) != 1:
-        found = next(groups_of(columns, classes), ("", ()))[1]
-        return {name: found.index(name) for name in columns if name in found}, False
-    place, is_sure = names.class_in(columns[0], classes)
-    if (asked := sample.wish(columns[0], "label")) in classes:
-        return {columns[0]: classes.index(str(asked))}, False
+    sample.take(WHOLE_FILE, "sample")
+    if len(sample.free) != 1:
+        found = next(names.groups_of(sample.free, classes), ("", ()))[1]
+        return {name: found.index(name) for name in sample.free if name in found}, False
+    (name,) = sample.free
+    if (asked := sample.wish(name, "label")) in classes:
+        return {name: classes.index(str(asked))}, False
+    place, is_sure = names.class_in(name, classes)
+    is_soft = is_sure or sample.has_fractions(name) or why_no_votes(sample, name, classes)
     is_meant = place is not None and (is_sure or not classes[place].isdigit())
-    holds_labels = not sample.has_fractions(columns[0]) and not (is_meant and is_sure)
-    holds_labels = holds_labels and not Labels(classes).why_no_votes(
-        sample.table, columns[0], slice(None)
-    )
-    return {columns[0]: place if is_meant else None}, holds_labels
-
-
-def _read(twin: Model, model: Layout, rows: Rows, classes: list[str]) -> np.ndarray:
-    if not (twin.layout.gives_labels and model.gives_labels):
-        return read_output(twin, rows, len(classes))
-    labels, name = Labels(classes), twin.layout.name
-    if why := labels.why_no_votes(twin.part.table, name, rows):
-        raise InputError(f"{twin.part.label}: {quoted(name)} is {why}. Give a class a row.")
-    votes = labels.read_votes(twin, rows)
-    if strays := labels.found[len(classes) :]:
-        raise InputError(
-            f"{twin.part.label} predicts {listed(strays)}. Give only {listed(classes)}."
-        )
-    return as_probabilities(votes, len(classes))
+    return {name: place if is_meant else None}, not is_soft
