@@ -6,11 +6,11 @@ from pruning.charts.comparison.standings import mix_chart, optimism_chart
 from pruning.charts.comparison.tradeoff import pareto_chart
 from pruning.comparison import sentences
 from pruning.comparison.repeat import Repeat
-from pruning.ui.compare import sections
+from pruning.ui import compare
 from pruning.ui.shell.text import literal
 from pruning.ui.widgets import comparing, figures, sidebar
 
-methods, seeds, reference = sections.pick_methods(sidebar.settings())
+methods, seeds, reference = compare.pick_methods(sidebar.settings())
 comparison, is_complete = comparing.gather(methods, seeds)
 with st.container():
     reference = comparing.stand_in(comparison, reference)
@@ -22,12 +22,12 @@ comparing.show_gaps(found)
 st.subheader("Which choices matter, and how small can it be?", anchor=False)
 left, right = st.columns(2)
 with left:
-    sections.show_variants(comparison)
+    compare.show_variants(comparison)
 with right:
     figures.show(pareto_chart(comparison), key="pareto")
     st.caption(literal(sentences.front(comparison)))
 with st.container():
-    sections.show_curves(comparison)
+    compare.show_curves(comparison)
 
 st.subheader("What does each keep, and can its own score be trusted?", anchor=False)
 left, right = st.columns(2)
@@ -39,4 +39,4 @@ with right:
 comparing.show_table(comparison, reference)
 
 st.subheader("What does pruning save?", anchor=False)
-sections.show_savings(methods, is_complete)
+compare.show_savings(methods, is_complete)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pruning.ui.shell.text import literal
-from pruning.ui.study.picker import explain_names, pick, pick_library
+from pruning.ui.study.picker import explain_names, pick_library
 from pruning.ui.study.source import SOURCE, analysis_of
 from pruning.ui.study.views import VIEWS
 from pruning.ui.widgets import controls, sidebar
@@ -21,12 +21,12 @@ with top:
     unfinished = f" · {done:,} of {planned:,} cells finished" if done < planned else ""
     st.caption(literal(tables.describe() + unfinished), width="stretch")
 
-view = pick(
+view = controls.pick(
     "study_view",
     "View",
     "Which of the papers' kinds of figure and table to show.",
     {name: view.label for name, view in VIEWS.items() if view.applies(analysis, tables)},
-    st.segmented_control,
+    make=st.segmented_control,
     required=True,
     label_visibility="collapsed",
 )

@@ -6,31 +6,30 @@ from pruning.charts.comparison.heat import grid_chart
 from pruning.comparison.axes import variants
 from pruning.comparison.comparison import quantity_choice
 from pruning.comparison.sweep import Sweep
+from pruning.ui import sweep
 from pruning.ui.shell.waiting import NotReady
-from pruning.ui.sweep import axis_picker, overview
 from pruning.ui.widgets import comparing, controls, figures, method_picker, sidebar
 
-with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+with (top := st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")):
     settings = method_picker.pick(sidebar.settings())
+    seeds = comparing.pick_seeds(settings)
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-    axes = axis_picker.pick_axes(settings)
-    seeds = comparing.pick_seeds(settings, width=130)
-    if axes:
-        overview.offer()
+    axes = sweep.pick_axes(settings)
 if not axes:
-    overview.show(settings, seeds)
+    sweep.show_overview(settings, seeds)
     raise NotReady
-with st.container():
-    axis_picker.show_problems(axes, settings)
+with top:
+    st.space("stretch")
+    sweep.offer_overview()
 
 (axis, *others), cells = axes, variants(settings, axes)
 comparison, is_complete = comparing.gather(cells, seeds)
 verdict, main = st.container(), st.container()
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    view = controls.control(axis_picker.VIEW, optional=True)
-    reference = axis_picker.pick_reference(axis, settings)
-    row = axis_picker.pick_row(others[0], settings) if others else None
-    st.caption(axis_picker.explanation(axis), width="stretch")
+    view = controls.control(sweep.VIEW, optional=True)
+    reference = sweep.pick_reference(axis, settings)
+    row = sweep.pick_row(others[0], settings) if others else None
+    st.caption(sweep.explanation(axis), width="stretch")
 found = Sweep(
     comparison=comparison,
     reference=reference,
@@ -58,4 +57,4 @@ with st.container():
 st.subheader("Is the effect more than noise?", anchor=False)
 comparing.show_gaps(found)
 comparing.show_table(found.in_focus, reference, axis)
-axis_picker.offer_study(found, seeds)
+sweep.offer_study(found, seeds)

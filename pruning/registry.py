@@ -1,9 +1,9 @@
 """Names to objects: methods, measures, metrics, libraries and families, ours and a user's alike."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from pruning.errors import InputError, unknown
 from pruning.parameters import Choice
@@ -17,7 +17,7 @@ class Named(Protocol):
 Item = TypeVar("Item", bound=Named)
 
 
-class Registry(Mapping[str, Item]):
+class Registry(dict[str, Item]):
     """The things of one `kind`, in the order of their files. `what` is the kind in a word."""
 
     IF_OWN = (
@@ -27,7 +27,8 @@ class Registry(Mapping[str, Item]):
 
     def __init__(self, what: str, kind: type[Item], package: str, files: Iterable[str]) -> None:
         self.what, self.kind = what, kind
-        self._items: dict[str, Item] = {}
+        self._titles: dict[str, str] = {}
+        self._title: Callable[[Item], str] = lambda item: item.name
         for file in files:
             self.collect(import_module(f"{package}.{file}"))
 
@@ -41,7 +42,7 @@ class Registry(Mapping[str, Item]):
                 raise InputError(
                     f"There is already a {self.what} called {known.name!r}. Rename yours."
                 )
-            self._items[item.name] = item
+            self[item.name], self._titles[item.name] = item, self._title(item)
         return found
 
     def find(self, given: str | Item) -> Item:
@@ -53,40 +54,16 @@ class Registry(Mapping[str, Item]):
         raise self._unknown(given)
 
     def lookup(self, name: str) -> Item | None:
-        if name in self._items:
-            return self._items[name]
         wanted = name.strip().lower()
-        return next((item for key, item in self._items.items() if key.lower() == wanted), None)
+        return self.get(name) or next((self[key] for key in self if key.lower() == wanted), None)
 
     def holds(self, item: Item) -> bool:
-        return self._items.get(item.name) is item
+        return self.get(item.name) is item
 
     def choice(self, label: str, help: str, default: str, title: Callable[[Item], str]) -> Choice:
         """The parameter that picks one by name. It also offers those that are registered later."""
-        return Choice(self.what, label, help, default, _Titles(self, title))
+        self._title, self._titles = title, {name: title(item) for name, item in self.items()}
+        return Choice(self.what, label, help, default, self._titles)
 
     def _unknown(self, given: object) -> InputError:
         return unknown(self.what, given, self)
-
-    def __getitem__(self, name: str) -> Item:
-        return self._items[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-
-class _Titles(Mapping[str, str]):
-    def __init__(self, registry: Registry[Any], title: Callable[[Any], str]) -> None:
-        self._registry, self._title = registry, title
-
-    def __getitem__(self, name: str) -> str:
-        return self._title(self._registry[name])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._registry)
-
-    def __len__(self) -> int:
-        return len(self._registry)

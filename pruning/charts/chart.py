@@ -2,20 +2,15 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import plotly.graph_objects as go
 
-from pruning.charts import theme
 from pruning.charts.grid import PHONE, WIDE, Panel, plotly_figure
 from pruning.charts.marks import Trace
 from pruning.errors import InputError, unknown
 
-_MOST_FRAMES = 200
 _BYTES_A_FIGURE = 200_000
-# Where a figure from `playable` keeps its chart. Plotly allows only names that start so.
-MADE_FROM = "_pruning_chart"
 
 
 def with_columns(table: Mapping[str, Any], more: Mapping[str, Any], kind: str) -> dict[str, Any]:
@@ -66,19 +61,15 @@ class Chart:
     narrow: Sequence[Panel] = ()
     width: int = WIDE  # Of its place on a page, in pixels.
 
-    @cached_property
-    def figure(self) -> go.Figure:
-        """The finished figure, laid wide. Threads share it, so nobody may change it."""
+    def laid_out(self, for_a_phone: bool = False) -> dict[str, Any]:
+        """The finished figure, as Plotly's script takes it."""
+        if for_a_phone:
+            return plotly_figure(self.narrow or self.panels, PHONE, **self.layout)
         return plotly_figure(self.panels, self.width, **self.layout)
 
-    @cached_property
-    def phone_figure(self) -> go.Figure:
-        figure = plotly_figure(self.narrow or self.panels, PHONE, **self.layout)
-        figure.update_traces(textfont_size=11, selector=lambda trace: trace.text is not None)
-        for trace in figure.select_traces({"type": "heatmap"}):
-            if len(trace.z[0]) > 10:
-                trace.texttemplate = None  # A tap on a cell still gives its number.
-        return figure.update_layout(font_size=12)
+    @property
+    def figure(self) -> go.Figure:
+        return go.Figure(self.laid_out())
 
     @property
     def traces(self) -> list[Trace]:
@@ -134,55 +125,13 @@ class Chart:
         return self.animation
 
     def playable(self) -> go.Figure:
-        """The figure with its title, and with Plotly's own frames and controls, for notebooks."""
-        playable = go.Figure(self.figure).update_layout(paper_bgcolor="white")
-        heading = {"text": theme.plain(self.title), "subtitle": {"text": theme.plain(self.caption)}}
-        playable.layout.title = heading | {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 24}}
-        room = {"t": 84, "b": 80 if self.animation else 0}
-        for side, pixels in room.items():
-            playable.layout.height += pixels
-            playable.layout.margin[side] += pixels
-        if self.animation:
-            steps = {str(step + 1): step for step in self.sampled_steps(_MOST_FRAMES)}
-            moving = {at: trace for at, trace in enumerate(self.traces) if frame_of(trace, None)}
-            playable.frames = [
-                {
-                    "name": name,
-                    "traces": list(moving),
-                    "data": [{"type": t["type"]} | frame_of(t, step) for t in moving.values()],
-                }
-                for name, step in (steps | {"end": None}).items()
-            ]
-            playable.update_layout(_plotly_controls([*steps, "end"]))
-        setattr(playable, MADE_FROM, self)
-        return playable
+        """The figure for a notebook, with its title and its controls."""
+        from pruning.export.notebook_figure import playable  # Late, as it can also be a picture.
+
+        return playable(self)
 
     def sampled_steps(self, most: int) -> list[int]:
         """At most `most` steps, evenly spread from the first to the last."""
         last = len(self.animation.labels) - 1 if self.animation else -1
         count = min(most, last + 1)
         return [round(index * last / max(1, count - 1)) for index in range(count)]
-
-
-def _plotly_controls(names: list[str]) -> dict[str, Any]:
-    def animate(label: str, frames: list[Any] | None, milliseconds: int) -> dict[str, Any]:
-        timing = {
-            "frame": {"duration": milliseconds, "redraw": True},
-            "transition": {"duration": 0},
-        }
-        options = timing | {"mode": "immediate", "fromcurrent": frames is None}
-        return {"label": label, "method": "animate", "args": [frames, options]}
-
-    below = {"y": 0, "yanchor": "top"}
-    buttons = [animate("Play", None, 150), animate("Fast", None, 20), animate("Pause", [None], 0)]
-    menu = {"type": "buttons", "direction": "left", "buttons": buttons, "showactive": False}
-    slider = {
-        "steps": [animate(name, [name], 0) for name in names],
-        "active": len(names) - 1,
-        "currentvalue": {"visible": False},
-        "minorticklen": 0,
-    }
-    return {
-        "updatemenus": [menu | below | {"x": 0, "xanchor": "left", "pad": {"t": 60}}],
-        "sliders": [slider | below | {"x": 0.27, "len": 0.73, "pad": {"t": 62}}],
-    }

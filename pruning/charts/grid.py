@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from pruning.charts import theme
 from pruning.charts.marks import OWN_KEYS, Trace
@@ -121,7 +120,7 @@ def height_of(stack: Sequence[Panel]) -> int:
     return outer - stack[0].room_above - stack[-1].room_below
 
 
-def plotly_figure(panels: Sequence[Panel], width: int, **layout: Any) -> go.Figure:
+def plotly_figure(panels: Sequence[Panel], width: int, **layout: Any) -> dict[str, Any]:
     """For a place about `width` pixels wide. The traces keep the order of their panels."""
     rows = arrange(panels, width)
     columns = [
@@ -166,10 +165,18 @@ def plotly_figure(panels: Sequence[Panel], width: int, **layout: Any) -> go.Figu
     # A legend that wraps takes its room from the plot.
     legend = _LINE * int(sum(_LETTER * len(trace["name"]) + 50 for trace in listed) / paper)
     usual = {"height": round(depth) + margin["t"] + margin["b"] + legend, "margin": margin}
-    figure = theme.figure(traces, **usual | {"showlegend": bool(listed)} | layout)
+    layout = {**theme.LAYOUT, **usual, "font": theme.FONT, "showlegend": bool(listed), **layout}
     if any(trace.get("x") == [None] and "legendgroup" not in trace for trace in listed):
-        figure.layout.legend.update(itemclick=False, itemdoubleclick=False)  # Nothing to hide.
-    return figure
+        layout["legend"] = layout["legend"] | {"itemclick": False, "itemdoubleclick": False}
+    if width <= PHONE:
+        traces, layout["font"] = list(map(_for_a_phone, traces)), layout["font"] | {"size": 12}
+    return {"data": traces, "layout": layout}
+
+
+def _for_a_phone(trace: Trace) -> Trace:
+    if trace["type"] == "heatmap" and len(trace["z"][0]) > 10:
+        return trace | {"texttemplate": ""}  # A tap on a cell still gives its number.
+    return trace | {"textfont": trace["textfont"] | {"size": 11}} if "textfont" in trace else trace
 
 
 def _add(

@@ -6,9 +6,6 @@ colour of the page. So the same figure suits a light page, a dark page and a fil
 
 import html
 from itertools import cycle, islice
-from typing import Any
-
-import plotly.graph_objects as go
 
 from pruning.library.members import FAMILIES
 
@@ -35,8 +32,6 @@ VERDICTS = {"right": "#56B4E9", "wrong": "#D55E00", "fixed": "#0A9B62", "broken"
 _FAMILY_COLOURS = dict(zip(FAMILIES.values(), (*PALETTE, *PALETTE[3:]), strict=False))
 _TREE_SHADES = ("#EBB9D5", "#DC99BE", "#CC79A7", "#B05A8B", "#933F70")
 PINS = ("#E8590C", "#0CA6A6", "#C2419A")
-# For amounts that have no colour scale of their own.
-SEQUENTIAL = ((0.0, "rgba(99, 102, 241, 0.08)"), (1.0, TEST))
 
 PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
@@ -50,32 +45,24 @@ _AXIS = {
     "fixedrange": True,
     "title": {"standoff": 8, "font": {"size": FONT_SIZE - 1}},
 }
-_TEMPLATE = go.layout.Template(
-    layout={
-        "xaxis": _AXIS,
-        "yaxis": _AXIS,
-        "legend": {"font": {"size": FONT_SIZE - 1}},
-        "dragmode": False,  # Or a swipe on a plot would not scroll the page.
-        "colorway": PALETTE,
-        "colorscale": {"sequential": SEQUENTIAL},
-        "annotationdefaults": {"showarrow": False},
-        "hoverlabel": {"bgcolor": INK, "bordercolor": OUTLINE, "font": {"color": "#FFFFFF"}},
-    }
-)
-
-
-def figure(traces: list[dict[str, Any]], **layout: Any) -> go.Figure:
-    """A figure in the theme, with its legend in a row at the top left."""
-    defaults = {
-        "template": _TEMPLATE,
-        "barmode": "overlay",
-        "font": {"size": FONT_SIZE, "color": INK, "family": '"Source Sans", system-ui, sans-serif'},
-        "paper_bgcolor": CLEAR,
-        "plot_bgcolor": CLEAR,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR}
-        | {"traceorder": "normal"},
-    }
-    return go.Figure(traces, defaults | layout)
+LAYOUT = {
+    "template": {
+        "layout": {
+            "xaxis": _AXIS,
+            "yaxis": _AXIS,
+            "legend": {"font": {"size": FONT_SIZE - 1}, "traceorder": "normal"},
+            "dragmode": False,  # Or a swipe on a plot would not scroll the page.
+            "colorway": PALETTE,
+            "annotationdefaults": {"showarrow": False},
+            "hoverlabel": {"bgcolor": INK, "bordercolor": OUTLINE, "font": {"color": "#FFFFFF"}},
+        }
+    },
+    "barmode": "overlay",
+    "paper_bgcolor": CLEAR,
+    "plot_bgcolor": CLEAR,
+    "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
+}
+FONT = {"size": FONT_SIZE, "color": INK, "family": '"Source Sans", system-ui, sans-serif'}
 
 
 def group_colours(names: list[str], shades_of_tree: bool = False) -> list[str]:

@@ -4,7 +4,7 @@ Arrays of classes travel as text, a character for each, which compresses well.
 """
 
 import hashlib
-from dataclasses import replace
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -72,7 +72,8 @@ def with_models(
 
 def _wall(result: Result, record: SearchRecord) -> dict[str, Any]:
     library, settings = result.library, result.settings
-    whole = replace(record, axis="size", positions=[1, len(library)], lineup=None)
+    whole = copy(record)  # The axis on which a visitor's own picks are drawn.
+    whole.axis, whole.positions, whole.lineup = "size", [1, len(library)], None
     setup = write_pin(settings.with_method("V")).removeprefix("V")
     classes = library.evaluation.classes
     return {

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from pruning.charts.run.axes import SCALE, evaluation_name, position_axis, score_range
-from pruning.charts.run.record import RoundedBand, record_of, write_interval
+from pruning.charts.run.record import RoundedBand, SearchRecord, write_interval
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
@@ -36,7 +36,7 @@ def described(
     every_size: bool = False,
 ) -> Search:
     """`stops` are the steps that other size rules keep. Those have their intervals too."""
-    record, settings, stops = record_of(result), result.settings, dict(stops or {})
+    record, settings, stops = SearchRecord(result), result.settings, dict(stops or {})
     is_cheap = every_size and result.metric == ACCURACY  # The others need a bootstrap for each.
     cuts = range(len(record.moves)) if is_cheap else {record.chosen, *stops.values()}
     return {

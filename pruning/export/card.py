@@ -1,17 +1,9 @@
-"""How figures, repeats and sweeps look in a notebook: with no script, so they show anywhere."""
+"""How repeats and sweeps look in a notebook: with no script, so that they show anywhere."""
 
-import base64
 from html import escape
-from typing import Any
 
 from pruning.comparison.findings import Findings
-from pruning.export.formats import FORMATS, View
-from pruning.export.subjects import subject_of
-
-
-def picture_of(thing: Any) -> str:
-    """A PNG in base 64."""
-    return base64.b64encode(FORMATS["png"].render(subject_of(thing).chart(View()), View())).decode()
+from pruning.export.formats import picture_of
 
 
 def findings_html(found: Findings) -> str:

@@ -2,36 +2,23 @@
 
 import io
 import pickle
-from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 from pruning.experiment.result import Result
 from pruning.export.naming import result_file_name
 from pruning.progress import Progress
 
-MIME = "application/octet-stream"
 # By import name. NumPy, SciPy and joblib come with scikit-learn.
 _PACKAGES = {"pyarrow": "pyarrow", "pruning": "ensemble-pruning-explorer"}
 
 
-@dataclass(frozen=True)
-class EnsembleFile:
-    """`extras` are the packages that it needs beside scikit-learn and pandas."""
+class EnsembleFile(NamedTuple):
+    """`needs` says in a sentence what to install."""
 
     name: str
     content: bytes
-    scikit_learn: str
-    extras: tuple[str, ...]
-
-    @property
-    def needs(self) -> str:
-        """What to install, in a sentence."""
-        usual = f"scikit-learn {self.scikit_learn} (this very version) and pandas"
-        if not self.extras:
-            return f"It loads with {usual} alone."
-        reason = "It has parts that scikit-learn lacks, so it needs"
-        return f"{reason} {' and '.join(self.extras)} installed, beside {usual}."
+    needs: str
 
     @property
     def usage(self) -> str:
@@ -48,13 +35,13 @@ def pack(result: Result, progress: Progress | None = None) -> EnsembleFile:
 
     estimator, file = result.to_estimator(progress), io.BytesIO()
     joblib.dump(estimator, file, compress=3)
-    used = _packages_in(estimator)
-    return EnsembleFile(
-        result_file_name(result, "joblib"),
-        file.getvalue(),
-        version("scikit-learn"),
-        tuple(name for module, name in _PACKAGES.items() if module in used),
-    )
+    usual = f"scikit-learn {version('scikit-learn')} (this very version) and pandas"
+    needs, used = f"It loads with {usual} alone.", _packages_in(estimator)
+    if extras := " and ".join(name for module, name in _PACKAGES.items() if module in used):
+        needs = (
+            f"It has parts that scikit-learn lacks, so it needs {extras} installed, beside {usual}."
+        )
+    return EnsembleFile(result_file_name(result, "joblib"), file.getvalue(), needs)
 
 
 def _packages_in(thing: object) -> set[str]:

@@ -24,7 +24,7 @@ def schedule(chart: Chart, view: View) -> dict[int | None, int]:
     chosen = animation.chosen
     held = {chosen: _HOLD * ticks} if chosen is not None and first <= chosen <= last else {}
     moving = (1 - _END) * ticks - sum(held.values())
-    strides = _strides(chart)[first : last + 1]
+    strides = _strides(chart, len(animation.labels))[first : last + 1]
     wanted = moving * strides / strides.sum()
     shortest = max(_SHORTEST_TICKS, moving / _MOST_FRAMES)
 
@@ -41,10 +41,9 @@ def schedule(chart: Chart, view: View) -> dict[int | None, int]:
     return dict(zip(shown, (10 * lengths).astype(int).tolist(), strict=True))
 
 
-def _strides(chart: Chart) -> np.ndarray:
+def _strides(chart: Chart, steps: int) -> np.ndarray:
     """How much of the axis each step stands for."""
-    animation = chart.check_step(0)
-    even = np.ones(len(animation.labels))
+    even = np.ones(steps)
     growing = [(p.x, trace) for p in chart.panels for trace in p.traces if trace.get("grows")]
     if not growing or len(even) < 2:
         return even

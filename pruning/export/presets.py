@@ -1,6 +1,7 @@
 """The sizes that a static figure comes in."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from pruning.errors import InputError, unknown
 from pruning.parameters import Number
@@ -27,7 +28,6 @@ class Preset:
     """
 
     name: str
-    label: str
     help: str
     inches: float
     dpi: int
@@ -44,7 +44,7 @@ class Preset:
         return self.inches >= _EMS_SIDE_BY_SIDE * em or self.height >= _EMS_STACKED * em
 
     def sized(self, width: float | None, height: float | None, font_size: float | None) -> "Preset":
-        """The same but for what is given. Whoever gives inches is making a figure for print."""
+        """The preset with the sizes that are given. Whoever gives inches means to print."""
         width, height = WIDTH.check(width), HEIGHT.check(height)
         base = PRESETS["page"] if width and self == SCREEN else self
         inches, font_size = width or base.inches, FONT_SIZE.check(font_size) or base.font_size
@@ -59,21 +59,13 @@ class Preset:
         return replace(base, inches=inches, height=height, font_size=font_size, dpi=dpi)
 
 
-def _for_print(name: str, help: str, inches: float, dpi: int) -> Preset:
-    return Preset(
-        name, name.capitalize(), help, inches, dpi, font_size=SMALLEST_POINTS, is_for_print=True
-    )
-
-
-SCREEN = Preset("screen", "Screen", "As on the page.", 1040 / 96, 192)
+SCREEN = Preset("screen", "As on the page.", 1040 / 96, 192)
+_PRINT: dict[str, Any] = {"font_size": SMALLEST_POINTS, "is_for_print": True}
 PRESETS = {
-    preset.name: preset
-    for preset in (
-        SCREEN,
-        Preset("slide", "Slide", "16:9, with text for a projector.", 40 / 3, 144, 800, 7.5),
-        _for_print("column", "One column of a paper: 3.4 in.", 3.4, 600),
-        _for_print("page", "Both columns of a paper: 7 in.", 7.0, 400),
-    )
+    "screen": SCREEN,
+    "slide": Preset("slide", "16:9, with text for a projector.", 40 / 3, 144, 800, 7.5),
+    "column": Preset("column", "One column of a paper: 3.4 in.", 3.4, 600, **_PRINT),
+    "page": Preset("page", "Both columns of a paper: 7 in.", 7.0, 400, **_PRINT),
 }
 
 

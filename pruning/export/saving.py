@@ -13,8 +13,8 @@ from pruning.export.files import write_file as write_file
 from pruning.export.formats import FORMATS, View
 from pruning.export.latex import as_latex
 from pruning.export.presets import SCREEN
-from pruning.export.subjects import Subject, subject_of, table_of
-from pruning.export.tables import as_csv
+from pruning.export.subjects import Subject, subject_of
+from pruning.export.tables import CaptionedTable, as_csv, columns_of
 from pruning.progress import Progress
 
 ENDINGS = (*FORMATS, "tex", "ipynb", "joblib")
@@ -89,23 +89,8 @@ def save(
     ...     path.read_bytes()[:4]
     b'%PDF'
     """
-    view = View.of(
-        preset,
-        step,
-        heading,
-        width=width,
-        height=height,
-        font_size=font_size,
-        title=title,
-        panels=panels,
-        scale=scale,
-        hide_later=hide_later,
-        steps=steps,
-        seconds=seconds,
-        pins=pins,
-        without=without,
-    )
-    save_as(result, path, view)
+    shown = {name: value for name, value in locals().items() if name not in ("result", "path")}
+    save_as(result, path, View.of(**shown))
 
 
 def check_path(path: Path, inputs: Iterable[Path] = (), endings: Collection[str] = ENDINGS) -> str:
@@ -145,7 +130,9 @@ def _content(subject: Subject, ending: str, view: View, progress: Progress | Non
         FORMATS["png"].check(chart, view)  # The notebook saves that picture.
         return subject.notebook(view)
     if ending == "tex":
-        table = subject.table() if subject.table else table_of(chart)
+        caption = ". ".join(filter(None, [chart.title, chart.caption]))
+        table = CaptionedTable(columns_of(chart.table), f"{caption}.", chart.name)
+        table = subject.table() if subject.table else table
         return as_latex(table._replace(caption=view.title or table.caption))
     if ending == "csv" and subject.numbers and not view.panels:
         return as_csv(subject.numbers())

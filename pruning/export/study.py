@@ -7,11 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from pruning.charts import study as charts
 from pruning.charts.chart import Chart
 from pruning.charts.comparison.ranks import MOST_PAIRED, critical_difference_chart, pairs_chart
-from pruning.charts.study import summary as charts
-from pruning.charts.study.effect import effect_chart
-from pruning.charts.study.factors import factors_chart
 from pruning.errors import InputError
 from pruning.export.files import check_destination, make_folder, write_file
 from pruning.export.formats import FORMATS, View
@@ -44,7 +42,7 @@ def exhibits(
             yield prefix + name, exhibit
     for effect in effects(study):
         name, caption = f"effect-of-{effect.parameter}-on-{effect.series}", effect.caption
-        yield name, effect_chart(effect)
+        yield name, charts.effect_chart(effect)
         yield (
             f"{name}-means",
             _numbers(effect.summary(), effect.decimals, f"{effect.title}. {caption}."),
@@ -65,7 +63,7 @@ def _figures(tables: Tables, alpha: float) -> Iterator[Exhibit]:
         found.append(critical_difference_chart(ranks := tables.compared(alpha)))
         found += [pairs_chart(ranks)] if len(tables.methods) <= MOST_PAIRED else []
     if len(tables.variants) > 1:
-        found += [factors_chart(tables, quantity) for quantity in ("rank", "size")]
+        found += [charts.factors_chart(tables, quantity) for quantity in ("rank", "size")]
     if len(tables.families) > 1:
         found.append(charts.family_mix_chart(tables))
         if tables.variants["measure"].nunique() > 1:

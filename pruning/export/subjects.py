@@ -8,10 +8,10 @@ from typing import Any
 import plotly.graph_objects as go
 
 from pruning.charts.chart import Chart
-from pruning.charts.restyled import restyled_chart
 from pruning.charts.run.overlay import overlay_chart
 from pruning.errors import InputError
 from pruning.experiment.result import Result
+from pruning.export.notebook_figure import restyled
 from pruning.export.notebooks.cells import findings_notebook, notebook
 from pruning.export.tables import CaptionedTable, TableColumn, columns_of
 from pruning.export.view import View
@@ -44,13 +44,8 @@ def subject_of(thing: Any) -> Subject:
     if isinstance(thing, Chart):
         return Subject(lambda _: thing)
     if isinstance(thing, go.Figure):
-        return Subject(lambda view: restyled_chart(thing).only(view.panels))
+        return Subject(lambda view: restyled(thing).only(view.panels))
     return _of_many_runs(thing)
-
-
-def table_of(chart: Chart) -> CaptionedTable:
-    caption = ". ".join(filter(None, [chart.title, chart.caption]))
-    return CaptionedTable(columns_of(chart.table), f"{caption}.", chart.name)
 
 
 def _of_many_runs(thing: Any) -> Subject:

@@ -73,7 +73,7 @@ def to_matplotlib(
         rcParams["font.size"],
     )
     pen = Pen(size / (theme.FONT_SIZE * fonts.size_factor()), size, is_for_print=True)
-    hosts = given or [_new_axes(pen.points(chart.figure.layout.height) / 72)]
+    hosts = given or [_new_axes(pen.points(chart.laid_out()["layout"]["height"]) / 72)]
     figure = hosts[0].get_figure(root=True)
     if 72 * sum(host.bbox.width for host in hosts) / figure.dpi < _LEAST_EMS_FOR_A_MARGIN * size:
         chart = _without_margin(chart)

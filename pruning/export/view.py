@@ -1,6 +1,5 @@
 """How a thing is shown in a file."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -42,52 +41,39 @@ class View:
         width: float | None = None,
         height: float | None = None,
         font_size: float | None = None,
-        title: str | None = None,
-        panels: str | Collection[str] | None = None,
-        scale: str = SCALE.default,
-        hide_later: bool = False,
-        steps: Collection[int] | None = None,
-        seconds: float | None = None,
-        pins: Any = (),
-        without: str | Collection[str] = (),
+        **rest: Any,
     ) -> "View":
         """From the arguments of `save`, where steps count from 1."""
-        check_type("title", title, str | None, 'some text, or "" for none')
-        step, pins = _STEP.check(step), tuple(pins) if isinstance(pins, list | tuple) else (pins,)
-        for pin in pins:
+        step, size = _STEP.check(step), find_preset(preset).sized(width, height, font_size)
+        view = cls(step and step - 1, size, heading, **rest)
+        check_type("title", view.title, str | None, 'some text, or "" for none')
+        for pin in (pins := _several(view.pins)):
             check_type("pin", pin, Result, "what an experiment's run method returns")
-        return cls(
-            None if step is None else step - 1,
-            find_preset(preset).sized(width, height, font_size),
-            heading,
-            title,
-            check_panels(panels),
-            scale if scale == BY_TIME else SCALE.check(scale),
-            bool(hide_later),
-            _ends(steps),
-            SECONDS.check(seconds),
-            pins,
-            check_without(without),
-        )
+        if view.scale != BY_TIME:
+            SCALE.check(view.scale)
+        view = replace(view, steps=_ends(view.steps), seconds=SECONDS.check(view.seconds))
+        panels, without = check_panels(view.panels), check_without(view.without)
+        return replace(view, pins=pins, panels=panels, without=without)
 
     def arguments(self) -> dict[str, Any]:
         """Those of `save` that give this view, but for its pins and any that are usual."""
-        preset, plain, usual = self.preset, find_preset(self.preset.name), View()
-        sizes = {"width": "inches", "height": "height", "font_size": "font_size"}
-        given = {"preset": preset.name} if preset.name != SCREEN.name else {}
-        given |= {
-            k: getattr(preset, v)
-            for k, v in sizes.items()
-            if getattr(preset, v) != getattr(plain, v)
-        }
-        counted = {
+        own, usual = self._arguments(), View(preset=find_preset(self.preset.name))._arguments()
+        usual["preset"] = SCREEN.name
+        return {name: value for name, value in own.items() if value != usual[name]}
+
+    def _arguments(self) -> dict[str, Any]:
+        size = self.preset
+        return vars(self) | {
+            "preset": size.name,
+            "width": size.inches,
+            "height": size.height,
+            "font_size": size.font_size,
             "step": None if self.step is None else self.step + 1,
             "steps": self.steps and (self.steps[0] + 1, self.steps[1] + 1),
             "panels": self.panels and list(self.panels),
             "without": list(self.without),
+            "pins": (),
         }
-        own = {name: value for name, value in vars(self).items() if value != getattr(usual, name)}
-        return given | {k: counted.get(k, own[k]) for k in own if k not in ("preset", "pins")}
 
     @property
     def is_headed(self) -> bool:
@@ -106,11 +92,14 @@ class View:
 
 
 def check_without(names: Any) -> tuple[str, ...]:
-    names = tuple(names) if isinstance(names, list | tuple | set) else (names,)
-    for name in names:
+    for name in _several(names):
         if name not in LEGEND:
             raise unknown("curve", name, LEGEND)
-    return names
+    return _several(names)
+
+
+def _several(given: Any) -> tuple[Any, ...]:
+    return tuple(given) if isinstance(given, list | tuple | set) else (given,)
 
 
 def _ends(steps: Any) -> tuple[int, int] | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pruning import InputError
-from pruning.charts.run.record import record_of
+from pruning.charts.run.record import SearchRecord
 from pruning.charts.run.search import search_chart
 
 
@@ -16,7 +16,7 @@ def words_of(chart):
 @pytest.mark.parametrize("method", ["FSFSD", "BSACC", "CARUANA", "BEST"])
 def test_a_record_is_json_that_agrees_with_its_result(experiment, method):
     result = experiment.run(method)
-    record = json.loads(json.dumps(record_of(result), default=vars, allow_nan=False))
+    record = json.loads(json.dumps(SearchRecord(result), default=vars, allow_nan=False))
     chosen = record["chosen"]
     assert record["test"]["values"] == pytest.approx(result.curves["test_accuracy"], abs=1e-6)
     assert record["test"]["texts"][chosen] == record["pruned"]["test_text"]

@@ -5,12 +5,12 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
+from pruning.charts.restyled import restyled_chart
 
 from pruning.charts import theme
 from pruning.charts.chart import Animation, Chart
 from pruning.charts.grid import Panel
 from pruning.charts.marks import dots, line, moving, words
-from pruning.charts.restyled import restyled_chart
 from pruning.charts.run.search import search_chart
 from pruning.errors import InputError
 from pruning.export import images

@@ -28,7 +28,7 @@ from tests.export.sheets import faults_of, laid_out
 
 GALLERY = Path(__file__).parents[1] / "charts" / "gallery"
 NAMES = sorted(path.stem for path in GALLERY.glob("*.py"))
-QUICK = View(preset=Preset("quick", "Quick", "", pixels=1040, inches=10.4, dpi=100))
+QUICK = View(preset=Preset("quick", "", pixels=1040, inches=10.4, dpi=100))
 
 
 @cache

@@ -135,6 +135,11 @@ def test_a_link_opens_with_its_settings(release, question, answer):
     given = parse_qs(urlsplit(question).query)
     today, released = questions.visit(question), answer["settings"]
     assert today["complaints"] == answer["complaints"] == []
+    if "pins" in released:  # A pin now spells out the settings that it takes from its page.
+        pins = [pin.split("~") for pin in today["settings"]["pins"].split(",")]
+        taken = {f"{name}.{released[name]}" for name in {*given, "size"} - {"method", "pins"}}
+        assert all(set(settings) == taken for _, *settings in pins)
+        today["settings"]["pins"] = ",".join(method for method, *_ in pins)
     # A default that the link leaves out need not be spelled out, but it must not change.
     names = {name for name in released if name in today["settings"] or name in given}
     assert {name: today["settings"].get(name) for name in names} == {

@@ -14,11 +14,11 @@ export class GraphPlayer {
   }
 
   // Take up a chart, or a step that was chosen elsewhere.
-  load({ id, figure, config, animation, finished, step }) {
+  load({ id, figure, config, animation, step }) {
     const isNew = id !== this.id;
     const isEcho = !isNew && this.unanswered.includes(step);
     const hasMoved = step !== this.loadedStep;
-    Object.assign(this, { id, animation, finished, loadedStep: step });
+    Object.assign(this, { id, figure, animation, loadedStep: step });
     this.unanswered = isNew ? [] : this.unanswered.slice(this.unanswered.indexOf(step) + 1);
     this.draw(figure, config);
     this.player.bar.hidden = !animation;
@@ -38,7 +38,7 @@ export class GraphPlayer {
     if (!isFirst) return;
     this.resizing.observe(this.graph);
     this.graph.on("plotly_click", ({ points }) => {
-      const point = points.find((each) => this.animation?.clickable.includes(each.curveNumber));
+      const point = points.find((each) => this.animation?.moves[each.curveNumber].picks_step);
       if (point) this.player.settle(point.pointIndex);
     });
   }
@@ -52,13 +52,13 @@ export class GraphPlayer {
     if (step === this.step) return;
     this.step = step;
     const update = {};
-    for (const [trace, attributes] of Object.entries(this.finished)) {
-      for (const [name, last] of Object.entries(attributes)) {
-        const changes = this.animation.changes[trace]?.[name];
-        update[name] ??= this.graph.data.map(() => undefined);
-        update[name][trace] = step === null ? last : changes?.[step] ?? last.slice(0, step + 1);
+    this.animation.moves.forEach(({ steps, grows }, at) => {
+      for (const name of [...Object.keys(steps), ...(grows ? ["x"] : [])]) {
+        const last = this.figure.data[at][name];
+        update[name] ??= this.figure.data.map(() => undefined);
+        update[name][at] = step === null ? last : steps[name]?.[step] ?? last.slice(0, step + 1);
       }
-    }
+    });
     this.plotly.restyle(this.graph, update);
   }
 

@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 
 from pruning.charts import theme
 from pruning.charts.browser.scripts import joined
-from pruning.charts.chart import Chart, frame_of
+from pruning.charts.chart import Chart
 
 PLAYER_CSS = Path(__file__).with_name("player.css").read_text(encoding="utf-8")
 
@@ -53,22 +53,14 @@ def chart_id(chart: Chart) -> str:
 
 def playback(chart: Chart, step: int | None, for_a_phone: bool = False) -> str:
     """The argument of the player's `load`, as JSON that cannot close a script element."""
-    figure, traces = (
-        chart.phone_figure if for_a_phone else chart.figure,
-        dict(enumerate(chart.traces)),
-    )
-    finished = {at: frame for at, trace in traces.items() if (frame := frame_of(trace, None))}
-    animation = chart.animation and vars(chart.animation) | {
-        "changes": {
-            at: {name: list(values) for name, values in trace["steps"].items()}
-            for at, trace in traces.items()
-            if "steps" in trace
-        },
-        "clickable": [at for at, trace in traces.items() if trace.get("picks_step")],
-    }
-    drawing = {"id": chart_id(chart), "figure": figure.to_dict(), "config": theme.PLOTLY_CONFIG}
-    playing = {"animation": animation, "finished": finished, "step": step}
-    return to_json_plotly(drawing | playing)
+    moves = [
+        {name: trace.get(name) for name in ("grows", "picks_step")}
+        | {"steps": {name: list(values) for name, values in trace.get("steps", {}).items()}}
+        for trace in chart.traces
+    ]
+    animation = chart.animation and vars(chart.animation) | {"moves": moves}
+    drawing = {"figure": chart.laid_out(for_a_phone), "config": theme.PLOTLY_CONFIG}
+    return to_json_plotly(drawing | {"id": chart_id(chart), "animation": animation, "step": step})
 
 
 def html_page(chart: Chart, step: int | None = None, heading: bool = True) -> str:

@@ -52,6 +52,11 @@ def chart(
     return Chart(name, title, comparison.describe(), panels, comparison.headed(table))
 
 
+def as_kept(table: dict[str, Any]) -> dict[str, Any]:
+    """The table, with the size that was kept under a name that a swept size does not have."""
+    return {name.replace("size", "models_kept"): column for name, column in table.items()}
+
+
 def gap_title(metric: Metric, reference: str) -> str:
     return f"{'Points' if metric.is_share else 'Difference'} from {theme.plain(reference)}"
 

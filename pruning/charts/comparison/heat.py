@@ -8,6 +8,7 @@ from pruning.charts.axes import LEAST_SPAN, column_axis, row_axis
 from pruning.charts.chart import Chart
 from pruning.charts.comparison import contenders
 from pruning.charts.grid import Panel
+from pruning.charts.marks import Trace
 from pruning.comparison.axes import Axis, cell_name
 from pruning.comparison.comparison import Comparison, Contender, means, quantity_choice
 from pruning.library.training_need import EVALUATION_SET
@@ -38,57 +39,39 @@ def variants_chart(comparison: Comparison, quantity: str = "test_accuracy") -> C
         for direction, letter in searches
     ]
     rows = row_axis([theme.plain(MEASURE.labels[name]) for name in measures])
-    panel = _heat_map(cells, column_axis(columns), rows, quantity)
+    panel, table = _heat_map(cells, column_axis(columns), rows, quantity)
     title = f"{quantity_choice(comparison.metric).labels[quantity]} by direction, set and measure"
-    return contenders.chart(comparison, "variants", title, [panel], _table(cells))
+    return contenders.chart(comparison, "variants", title, [panel], table)
 
 
 def grid_chart(
     comparison: Comparison, across: Axis, down: Axis, quantity: str = "test_accuracy"
 ) -> Chart:
     """A sweep of two parameters."""
-    cells = [
-        [comparison.entries.get(cell_name(column, row)) for column in across.labels]
-        for row in down.labels
-    ]
+    places = [[(column, row) for column in across.labels] for row in down.labels]
+    cells = [[comparison.entries.get(cell_name(*place)) for place in row] for row in places]
     x = column_axis(list(map(theme.plain, across.labels)), title=across.title)
     y = row_axis(list(map(theme.plain, down.labels)), title=down.title)
-    panel = _heat_map(cells, x, y, quantity)
-    places = [
-        (column, row)
-        for row in down.labels
-        for column in across.labels
-        if cell_name(column, row) in comparison.entries
-    ]
-    table = {
-        axis.parameter.name: [place[index] for place in places]
-        for index, axis in enumerate([across, down])
-    }
-    table |= {
-        "models_kept" if k == "size" else k: v for k, v in _table(cells).items() if k != "name"
-    }
+    panel, found = _heat_map(cells, x, y, quantity)
+    labels = {cell_name(*place): place for row in places for place in row}
+    columns = zip(*map(labels.__getitem__, found.pop("name")), strict=True)
+    table = {axis.parameter.name: next(columns) for axis in (across, down)}
     title = f"{quantity_choice(comparison.metric).labels[quantity]}: {across.title} × {down.title}"
-    return contenders.chart(comparison, "grid", title, [panel], table)
+    return contenders.chart(comparison, "grid", title, [panel], table | contenders.as_kept(found))
 
 
 def _heat_map(
-    cells: Sequence[Sequence[Contender | None]],
-    x: dict[str, Any],
-    y: dict[str, Any],
-    quantity: str,
-) -> Panel:
-    quantity = quantity.removesuffix("_accuracy")
-    values = [[entry.mean(quantity) if entry else None for entry in row] for row in cells]
-    known = [value for row in values for value in row if value is not None]
-    # The darker cell is the better one.
-    is_score = quantity in ("test", "evaluation")
-    turned = is_score and any(
-        entry.metric.lower_is_better for row in cells for entry in row if entry
-    )
+    cells: Sequence[Sequence[Contender | None]], x: Trace, y: Trace, quantity: str
+) -> tuple[Panel, dict[str, Any]]:
+    """The panel, in which the darker score is the better one, and its numbers."""
+    entries = [entry for row in cells for entry in row if entry]
+    table = means(entries, "test", "evaluation", "size", "optimism")
+    known = table[quantity := quantity.removesuffix("_accuracy")]
+    is_turned = quantity in ("test", "evaluation") and entries[0].metric.lower_is_better
     has_room = len(cells[0]) <= _MOST_COLUMNS_WITH_DETAIL
     trace = marks.cells(
-        values,
-        _SHADES[::-1] if turned else _SHADES,
+        [[entry and entry.mean(quantity) for entry in row] for row in cells],
+        _SHADES[::-1] if is_turned else _SHADES,
         min(min(known), max(known) - LEAST_SPAN),
         max(known),
         xgap=3,
@@ -96,8 +79,8 @@ def _heat_map(
         text=[[_words(e, quantity, has_room) if e else "" for e in row] for row in cells],
         hover=[[contenders.summary(e) if e else "" for e in row] for row in cells],
     )
-    x = x | {"showline": False}
-    return Panel("grid", [trace], x, y, height=max(46 * len(cells), min(64 * len(cells), 280)))
+    height = max(46 * len(cells), min(64 * len(cells), 280))
+    return Panel("grid", [trace], x | {"showline": False}, y, height=height), table
 
 
 def _words(entry: Contender, quantity: str, has_room: bool) -> str:
@@ -106,9 +89,3 @@ def _words(entry: Contender, quantity: str, has_room: bool) -> str:
     text = texts.get(quantity, metric.write(value))
     detail = metric.write(entry.mean("test")) if quantity == "size" else entry.describe_size()
     return f"<b>{text}</b><br>{detail}" if has_room else text.split()[0]
-
-
-def _table(cells: Sequence[Sequence[Contender | None]]) -> dict[str, list[Any]]:
-    return means(
-        [entry for row in cells for entry in row if entry], "test", "evaluation", "size", "optimism"
-    )

@@ -86,24 +86,32 @@ def mix_chart(comparison: Comparison) -> Chart:
     """Which kinds of model each contender keeps, under the mix of the whole library."""
     groups, library, kept = comparison.mix()
     names, shares = ["Library", *kept], np.array([library, *kept.values()])
-    whose = ["The whole library", *map(contenders.full_name, comparison.entries.values())]
     of_trees = comparison.first.runs[0].is_all_trees
-    traces = []
-    for group, colour, column in zip(
-        groups, theme.group_colours(groups, of_trees), shares.T, strict=True
-    ):
-        name = theme.plain(group)
-        hover = [f"<b>{who}</b><br>{name}: {s:.0%}" for who, s in zip(whose, column, strict=True)]
-        traces.append(
-            bars(range(len(names)), column, colour, 0.68, orientation="h", name=name, hover=hover)
-        )
-    x = {"title": "Share of the ensemble", "range": [0, 1], "tickformat": ".0%"}
-    y = row_axis(["<b>Library</b>", *map(theme.plain, names[1:])])
-    panel = Panel("mix", traces, x, y, height=_height(len(names)))
+    panel = mix_panel(names, groups, shares, "{:.0%}", of_trees)
     title = "Trees kept, by depth" if of_trees else "Models kept, by family"
     table = with_columns({"name": names}, dict(zip(groups, shares.T, strict=True)), "family")
     chart = contenders.chart(comparison, "mix", title, [panel], table)
-    return replace(chart, layout={"barmode": "stack"}, width=HALF)
+    return replace(chart, width=HALF)
+
+
+def mix_panel(
+    names: Sequence[str], groups: list[str], amounts: np.ndarray, form: str, of_trees: bool = False
+) -> Panel:
+    """A bar for each name, shared among the groups by its row of `amounts`, written in `form`."""
+    shares = amounts / amounts.sum(axis=1, keepdims=True)
+    starts, traces = shares.cumsum(axis=1) - shares, []
+    for at, colour in enumerate(theme.group_colours(groups, of_trees)):
+        texts, name = list(map(form.format, amounts[:, at])), theme.plain(groups[at])
+        look: Trace = {"orientation": "h", "base": starts[:, at], "name": name}
+        look |= {"textposition": "inside", "insidetextanchor": "middle", "textangle": 0}
+        look["text"] = np.where(shares[:, at] > 0.025 * np.char.str_len(texts), texts, "")
+        look |= {
+            "textfont": {"color": "#000000", "size": 12},
+            "hover": [f"{name}: {t}" for t in texts],
+        }
+        traces.append(bars(range(len(names)), shares[:, at], colour, 0.8, **look))
+    x = {"title": "Share of the ensemble", "range": [0, 1], "tickformat": ".0%"}
+    return Panel("mix", traces, x, row_axis([*map(theme.plain, names)]), height=_height(len(names)))
 
 
 def _scores(entries: Sequence[Contender]) -> list[Trace]:

@@ -1,10 +1,8 @@
 """The chart of a sweep: the score and the size across one parameter's values."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,11 +15,9 @@ from pruning.charts.marks import Look, Trace, band, note, strokes
 from pruning.charts.run.axes import CEILING_NAME
 from pruning.comparison.axes import Axis, cell_name, combinations
 from pruning.comparison.comparison import BAND_PERCENTILES, Comparison, means
+from pruning.comparison.sweep import Sweep
 from pruning.search.metrics import Metric
 from pruning.search.parameters import SIZE
-
-if TYPE_CHECKING:
-    from pruning.comparison.sweep import Sweep
 
 _ALONE = Look("Test", theme.TEST, "circle", "solid")
 _CONTEXT = {
@@ -34,7 +30,6 @@ _LEAST_SPAN = 0.02
 _MOST_STRETCH = 2  # How much of the effect's own span the axis may take, to hold a baseline.
 _WIDE_RATIO = 20  # From here, a linear axis would crowd the small values.
 _PIXELS_A_DIGIT = 7.5
-WIDTHS = 440, 180  # Of the panels of scores and of sizes.
 
 
 def sweep_chart(found: Sweep, differences: bool = False) -> Chart:
@@ -60,20 +55,18 @@ def sweep_chart(found: Sweep, differences: bool = False) -> Chart:
         )
         if (is_alone and seeds > 1) or differences:
             words = "95% interval" if differences else f"Middle 80% of {seeds} seeds"
-            spread = _band(x, low, high, look.colour, axis.is_numeric)
+            spread = _band(x, low, high, look, axis)
             traces.append(spread | {"name": words, "showlegend": not turn, "legendrank": 2})
+        if is_alone and seeds > 1 and not differences:
+            sizes.append(_band(x, table["size_low"], table["size_high"], look, axis))
         texts = list(map(contenders.summary, row.entries.values()))
         traces.append(_line(x, middle, look, axis, hover=texts, legendrank=1))
         sizes.append(_line(x, table["size"], look, axis, hover=texts, showlegend=False))
-        if is_alone and seeds > 1 and not differences:
-            sizes.insert(
-                0, _band(x, table["size_low"], table["size_high"], look.colour, axis.is_numeric)
-            )
         labels = next(each for each in combinations(found.axes[1:]) if cell_name(*each) == name)
         others = {
             a.parameter.name: [at] * len(x) for a, at in zip(found.axes[1:], labels, strict=True)
         }
-        tables.append({axis.parameter.name: table.pop("name")} | others | _kept_apart(table))
+        tables.append({axis.parameter.name: table.pop("name")} | others | contenders.as_kept(table))
 
     shown = [y for trace in traces for y in trace["y"] if y is not None]
     notes: list[dict[str, Any]] = []
@@ -90,15 +83,11 @@ def sweep_chart(found: Sweep, differences: bool = False) -> Chart:
         title = metric.title if is_alone else f"Test {metric.label}"
         up = score_axis(metric, shown, title, 0.08 + 0.06 * len(notes), _LEAST_SPAN)
 
+    # Size against size would say nothing.
+    sizes = [] if axis.parameter is SIZE and axis.is_numeric else sizes
+    panels = value_panels(axis, across, Panel("scores", traces, y=up, notes=notes), sizes)
     subject = f"paired gaps in {metric.label}" if differences else metric.label
-    panels = [Panel("scores", traces, legible(across, 700), up, width=WIDTHS[0], notes=notes)]
-    if not (axis.parameter is SIZE and axis.is_numeric):  # Size against size would say nothing.
-        most = max(4, *(y for trace in sizes for y in trace["y"] if y is not None))
-        x_axis = legible(across, WIDTHS[1]) | {"title": axis.title}
-        kept = {"title": "Models kept", "range": [0, 1.1 * most]}
-        panels = [replace(panels[0], x=legible(across, WIDTHS[0]))]
-        panels.append(Panel("sizes", sizes, x_axis, kept, width=WIDTHS[1], height=170))
-        subject += " and size"
+    subject += " and size" if sizes else ""
     table = {name: [cell for part in tables for cell in part[name]] for name in tables[0]}
     name = f"sweep-{axis.parameter.name}{'-gaps' * differences}"
     chart = contenders.chart(found.comparison, name, f"{axis.title}: {subject}", panels, table)
@@ -117,11 +106,6 @@ def _table(row: Comparison, reference: str) -> dict[str, list[Any]]:
     return table | {
         name: [gap or 0.0 for gap in gaps[name]] for name in ("gap", "gap_low", "gap_high")
     }
-
-
-def _kept_apart(table: dict[str, Any]) -> dict[str, Any]:
-    """The size that was kept, under a name that a swept size does not have."""
-    return {name.replace("size", "models_kept"): column for name, column in table.items()}
 
 
 def _context(
@@ -182,7 +166,18 @@ def value_axis(axis: Axis, caveat: str) -> tuple[dict[str, Any], dict[str, float
     return scale | ticks | look, dict(zip(axis.labels, places, strict=True))
 
 
-def legible(across: dict[str, Any], pixels: int) -> dict[str, Any]:
+def value_panels(axis: Axis, across: Trace, scores: Panel, sizes: list[Trace]) -> list[Panel]:
+    """The panel of scores along the values, and beside it that of any sizes."""
+    panels = [replace(scores, x=_legible(across, 440 if sizes else 700), width=440)]
+    if sizes:
+        most = max(4, *(y for trace in sizes for y in trace["y"] if y is not None))
+        x = _legible(across, 180) | {"title": axis.title}
+        y = {"title": "Models kept", "range": [0, 1.1 * most]}
+        panels.append(Panel("sizes", sizes, x, y, width=180, height=170))
+    return panels
+
+
+def _legible(across: dict[str, Any], pixels: int) -> dict[str, Any]:
     """The axis for a panel of this width, less the numbers that would touch a neighbour."""
     kind, (low, high) = across.get("type"), across["range"]
     texts, free_from = [], -math.inf
@@ -195,9 +190,9 @@ def legible(across: dict[str, Any], pixels: int) -> dict[str, Any]:
     return across | {"ticktext": texts}
 
 
-def _band(x: list[float], low: Any, high: Any, colour: str, is_joined: bool) -> Trace:
+def _band(x: list[float], low: Any, high: Any, look: Look, axis: Axis) -> Trace:
     """A filled band or, between categories, which have nothing between them, a bar at each."""
-    if is_joined and len(x) > 1:
-        return band(x, low, high, colour, opacity=0.16)
+    if axis.is_numeric and len(x) > 1:
+        return band(x, low, high, look.colour, opacity=0.16)
     ends = ([(at, start), (at, end)] for at, start, end in zip(x, low, high, strict=True))
-    return strokes(ends, {"color": colour, "width": 11}, opacity=0.25)
+    return strokes(ends, {"color": look.colour, "width": 11}, opacity=0.25)

@@ -35,7 +35,7 @@ def curves_panel(
     hide_later: bool,
 ) -> Panel:
     axis, shown = position_axis(record, scale), [name for name in _LINES if name not in without]
-    records = [record, *(pin.record for pin in pins if pin.shares_metric(record))]
+    records = [record, *(pin.record for pin in pins if pin.shares_metric)]
     ends = [score for each in records for score in score_range(each)]
     # The result's label stands on `top`, clear of every line.
     low, top, high = (

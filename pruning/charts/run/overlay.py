@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from pruning.charts.axes import count_axis, score_axis
 from pruning.charts.chart import Chart
@@ -32,25 +31,32 @@ def overlay_chart(
             f"These results are scored by {metric.label} and by {other.label}, so they share no "
             "axis. Run them with one metric."
         )
-    (names, shared), shown = names_of(results), [PANELS[each] for each in PANELS if each in panels]
-    points = [_points(result) for result in results]
-    most = max(max(each["size"]) for each in points)
-    across = count_axis(most, "Models in the ensemble (log scale)", 0.03)
+    (names, shared), points = names_of(results), list(map(_points, results))
+    shown = {name: rows for name, rows in PANELS.items() if name in panels}
+    named = [name for name, own in zip(names, points, strict=True) for _ in own["size"]]
+    table: dict[str, list[Any]] = {"name": named}
+    table |= {column: [value for own in points for value in own[column]] for column in points[0]}
+    across = count_axis(max(table["size"]), "Models in the ensemble (log scale)", 0.03)
     if SCALE.check(scale) == "linear":
         across = {"title": "Models in the ensemble", "tickformat": ",d"}
-    title = metric.title if len(shown) > 1 else f"{shown[0].title()} {metric.label}"
-    up = score_axis(metric, [v for each in points for rows in shown for v in each[rows]], title)
-    drawn = []
-    for name in (name for name in PANELS if name in panels):
-        rows, traces = PANELS[name], []
-        for turn, (result, own) in enumerate(zip(results, points, strict=True)):
-            traces += _search(result, own, rows, Look.nth(names[turn], turn), rows == shown[-1])
-        heading = f"<b>{rows.title()}</b>" if len(shown) > 1 else ""
-        drawn.append(Panel(name, traces, across, up, heading, width=290))
-    table = {"name": [name for name, own in zip(names, points, strict=True) for _ in own["size"]]}
-    for column in points[0]:
-        heading = f"{column}_{metric.name}" if column in PANELS.values() else column
-        table[heading] = [value for own in points for value in own[column]]
+    scores = [table[f"{rows}_{metric.name}"] for rows in shown.values()]
+    up, drawn = score_axis(metric, scores, metric.title), []
+    for name, rows in shown.items():
+        traces, is_last = list[Trace](), name == [*shown][-1]
+        for turn, own in enumerate(points):
+            look, curve = Look.nth(names[turn], turn), own[f"{rows}_{metric.name}"]
+            size, score = (each[own["chosen"].index(True)] for each in (own["size"], curve))
+            words = f"{look.legend}: {size:,} kept, {metric.write(score)}"
+            about: Trace = {
+                "legendgroup": look.legend,
+                "hover": f"{look.legend}<br>%{{y}} at %{{x}}",
+            }
+            mark = look.line([size], [score], name=words, showlegend=is_last, **about)
+            path = line(own["size"], curve, mark["line"], **about)
+            traces += [path, mark] if len(curve) > 1 else [mark | {"mode": "markers"}]
+        drawn.append(Panel(name, traces, across, up, f"<b>{rows.title()}</b>", width=290))
+    if len(drawn) == 1:
+        drawn = [replace(drawn[0], heading="", y=up | {"title": f"{rows.title()} {metric.label}"})]
     heading = f"{metric.title} at every size; a mark is the ensemble kept"
     return Chart(f"{results[0].settings.dataset}-overlay", heading, shared, drawn, table)
 
@@ -78,25 +84,7 @@ def names_of(results: Sequence[Result]) -> tuple[list[str], str]:
 
 
 def _points(result: Result) -> dict[str, list[Any]]:
-    steps, (evaluation, test) = result.steps, result.scores_by_step
+    steps, metric = result.steps, result.metric.name
     kept = steps["chosen"] | (result.selection.axis == "size")
-    columns = {
-        "size": steps["size"],
-        "evaluation": evaluation,
-        "test": test,
-        "chosen": steps["chosen"],
-    }
-    return {name: np.asarray(values)[kept].tolist() for name, values in columns.items()}
-
-
-def _search(
-    result: Result, points: dict[str, list[Any]], rows: str, look: Look, is_listed: bool
-) -> list[Trace]:
-    """A curve, its mark, and a key that shows both."""
-    chosen, has_curve = points["chosen"].index(True), len(points["size"]) > 1
-    size, score = points["size"][chosen], points[rows][chosen]
-    words = f"{look.legend}: {size:,} kept, {result.metric.write(score)}"
-    shared: Trace = {"legendgroup": look.legend, "hover": f"{look.legend}<br>%{{y}} at %{{x}}"}
-    mark = look.line([size], [score], name=words, showlegend=is_listed, **shared)
-    curve = line(points["size"], points[rows], mark["line"], **shared)
-    return [curve, mark] if has_curve else [mark | {"mode": "markers"}]
+    columns = "size", f"evaluation_{metric}", f"test_{metric}", "chosen"
+    return {name: steps[name][kept].tolist() for name in columns}

@@ -14,7 +14,7 @@ from pruning.charts.run.axes import OUTCOME, SCALE, SHARES_TITLE
 from pruning.charts.run.curves import curves_panel
 from pruning.charts.run.diversity import diversity_panels, kappa_error_panels, margin_panels
 from pruning.charts.run.pins import Pin
-from pruning.charts.run.record import SearchRecord, record_of
+from pruning.charts.run.record import SearchRecord
 from pruning.charts.run.votes import vote_panels
 from pruning.charts.run.wall import wall_panels
 from pruning.errors import InputError, unknown
@@ -32,9 +32,8 @@ _OTHERS = {
     "margins": margin_panels,
 }
 PANELS = tuple(dict.fromkeys(["models", "votes", *USUAL_PANELS, *_OTHERS]))
-# The entries of the legend that can be switched off.
 BY_TIME = "time"  # A scale for files and notebooks: prediction time in place of size.
-LEGEND = ("evaluation", "test", "chance")
+LEGEND = ("evaluation", "test", "chance")  # The entries that can be switched off.
 
 
 def search_chart(
@@ -48,9 +47,9 @@ def search_chart(
     """The panels that are named, which all follow the search as it plays."""
     if scale == BY_TIME:
         result, pins, scale = _against_time(result), list(map(_against_time, pins)), SCALE.default
-    record = record_of(result)
+    record = SearchRecord(result)
     pinned = [
-        Pin.of(pin, result, colour, "test" not in without)
+        Pin(pin, result, colour, "test" not in without)
         for pin, colour in zip(pins, cycle(theme.PINS))
     ]
     drawn, tables = list[Panel](), list[Any]()

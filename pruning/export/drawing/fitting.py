@@ -30,15 +30,10 @@ class Fitter(Artist):
     def __init__(self, ax: Axes, traces: Sequence[Trace], pen: Pen, alone: bool) -> None:
         super().__init__()
         self.set(zorder=0, clip_on=False)
-        self.is_crowded, self._ax, self._traces, self._pen, self._alone = (
-            False,
-            ax,
-            traces,
-            pen,
-            alone,
-        )
+        self._ax, self._traces, self._pen, self._alone = ax, traces, pen, alone
+        self.is_crowded = False
         self._titles = {axis.label: axis.label.get_text() for axis in (ax.xaxis, ax.yaxis)}
-        self._limits, self._places = ax.viewLim.frozen(), dict[Note, tuple[float, float]]()
+        self._limits = ax.viewLim.frozen()
 
     def get_tightbbox(self, renderer: RendererBase | None = None) -> None:
         """A layout engine asks this, and then finds the text as it will be drawn."""
@@ -51,7 +46,7 @@ class Fitter(Artist):
         self.wrap()
         self._choose_sides()
         self._make_room()
-        self.untangle(self._notes("note", "margin", "chooses", "point"))
+        self.untangle(self._notes("note", "in_margin", "avoids_marks", "point"))
 
     def wrap(self) -> list[object]:
         """Fit the text that takes room from the axes, and return what decides how much."""
@@ -85,31 +80,25 @@ class Fitter(Artist):
         to_points, self.is_crowded = 72 / self._ax.figure.dpi, False
         taken = np.empty((0, 4))
         (left, right), page = self._sides(), self._ax.figure.bbox
+        left = self._ax.bbox.x0 if self._ax.yaxis.get_visible() else left
         for note in notes:
             note.xyann = note.home
             box, line = note.get_window_extent().extents, note.full_size / to_points
-            start = (
-                self._ax.bbox.x0 if note.role != "margin" and self._ax.yaxis.get_visible() else left
+            across = (
+                0 if note.role == "in_margin" else max(0, left - box[0]) or min(0, right - box[2])
             )
-            across = max(0, start - box[0]) or min(0, right - box[2])
-            box += np.array([0 if note.role == "margin" else across, 0] * 2)
+            box += np.array([across, 0] * 2)
             lowest, highest = self._ax.bbox.y0 - line / 2 - box[1], page.y1 - box[3]
             rises = (up for up in line * _NUDGES if not up or lowest <= up < highest)
             rise = next((up for up in rises if not _touches(box + up * _UP, taken)), None)
             self.is_crowded |= rise is None
-            move = np.array([0 if note.role == "margin" else across, rise or 0])
-            self._places[note] = note.xyann = tuple(note.home + move * to_points)
-            taken = np.vstack([taken, box + move[1] * _UP])
+            note.place(note.home + np.array([across, rise or 0]) * to_points)
+            taken = np.vstack([taken, box + (rise or 0) * _UP])
 
     def _notes(self, *roles: str) -> list[Note]:
-        notes = [each for each in self._ax.texts if isinstance(each, Note)]
-        own = [note for note in notes if tuple(note.xyann) == self._places.get(note, note.xyann)]
-        return [
-            n
-            for role in roles
-            for n in own
-            if n.role == role and (n.get_visible() or n.room is not None)
-        ]
+        """Those that show or may come to, and that their owner has not moved."""
+        notes = [each for each in self._ax.texts if isinstance(each, Note) and each.is_ours]
+        return [note for role in roles for note in notes if note.role == role]
 
     def _sides(self) -> tuple[float, float]:
         """How far left and right its text may reach."""
@@ -135,7 +124,9 @@ class Fitter(Artist):
 
     def _choose_sides(self) -> None:
         ax, pixel = self._ax, self._pen.points(self._ax.figure.dpi / 72)
-        notes = [note for note in ax.texts if isinstance(note, Note) and note.role == "chooses"]
+        notes = [
+            note for note in ax.texts if isinstance(note, Note) and note.role == "avoids_marks"
+        ]
         if notes:
             labels = dict(zip("xy", np.transpose([note.xy for note in notes]), strict=True))
             for note in notes:
@@ -148,7 +139,8 @@ class Fitter(Artist):
             sides = choose_sides(labels, self._traces, to_pixels, ax.bbox.size / pixel, sizes)
             for note, side in zip(notes, sides, strict=True):
                 place = beside(side or "top center", self._pen.points(7))
-                self._places[note] = note.xyann = note.home = place.pop("xytext")
+                note.home = place.pop("xytext")
+                note.place(note.home)
                 note.set(visible=bool(side), **place)
 
     def _make_room(self) -> None:
@@ -158,15 +150,13 @@ class Fitter(Artist):
             return
         to_shares, ends = ax.transAxes.inverted(), np.array([[0.0, 0.0], [1.0, 1.0]])
         for note in notes:
-            note.xyann = self._places[note] = note.home
+            note.place(note.home)
             _, (right, top) = to_shares.transform(note.get_window_extent().get_points())
             x, y = to_shares.transform(ax.transData.transform(note.xy))
-            if (
-                note.get_verticalalignment() == "center"
-                and note.get_horizontalalignment() == "left"
-            ):
+            side = note.get_verticalalignment(), note.get_horizontalalignment()
+            if side == ("center", "left"):
                 ends[1, 0] = max(ends[1, 0], x / max(0.3, 1 - (right - x)))
-            if note.get_verticalalignment() == "bottom":
+            if side[0] == "bottom":
                 ends[1, 1] = max(ends[1, 1], y / max(0.5, 1 - (top - y)))
         if ends.max() > 1.005:
             xlim, ylim = (ax.transAxes + ax.transData.inverted()).transform(ends).T

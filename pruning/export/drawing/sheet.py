@@ -52,10 +52,7 @@ def in_style(chart: Chart) -> Iterator[None]:
     own = dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], ink)
     parts = [(p.heading, p.x, p.y, p.notes) for p in chart.panels]
     named = [[*map(t.get, ("name", "text")), t.get("steps", {}).get("text")] for t in chart.traces]
-    places = [
-        t[k] for t in chart.traces for k in "xy" if isinstance(next(iter(t.get(k, ())), 0), str)
-    ]
-    text = repr([chart.title, chart.caption, chart.animation, parts, named, places, "−…"])
+    text = repr([chart.title, chart.caption, chart.animation, parts, named, "−…"])
     family = {"font.family": fonts.families(font.get("family", ""), text)}
     with _drawing, matplotlib.style.context(["default", _STYLE | own | family]):
         _FONT_LOG.addFilter(_is_news)

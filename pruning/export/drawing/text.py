@@ -1,11 +1,9 @@
-"""Plotly's text in Matplotlib: its tags, its number formats and its templates."""
+"""Plotly's text in Matplotlib: its tags, its lines and its number formats."""
 
 import html
 import math
 import re
-from collections.abc import Mapping
 from itertools import groupby
-from numbers import Real
 from typing import Any
 
 from matplotlib import rcParams
@@ -33,7 +31,14 @@ class Note(Annotation):
         look |= {"fontweight": "bold"} if is_bold(markup) else {}
         super().__init__(self.words, xy, textcoords="offset points", annotation_clip=False, **look)
         self.set_transform(IdentityTransform())  # Or the axes would take its offset for data.
-        self.home, self.full_size = self.xyann, float(self.get_fontsize())
+        self.home, self._placed, self.full_size = self.xyann, self.xyann, float(self.get_fontsize())
+
+    def place(self, offset: Any) -> None:
+        self.xyann = self._placed = tuple(offset)
+
+    @property
+    def is_ours(self) -> bool:
+        return tuple(self.xyann) == self._placed and (self.get_visible() or self.room is not None)
 
     def draw(self, renderer: RendererBase) -> None:
         """Matplotlib's text has one weight, so a note with two is drawn run by run."""
@@ -107,10 +112,8 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
 
 
-def number(value: Any, pattern: str = "") -> str:
+def number(value: float, pattern: str = "") -> str:
     """`value` in one of d3's formats, which differ a little from Python's."""
-    if not isinstance(value, Real):
-        return "" if value is None else str(value)
     amount, plain = float(value) + 0.0, pattern.replace("~", "")
     if not pattern:
         text = format(round(amount, 12), ",.10g" if abs(amount) >= 10_000 else ".10g")
@@ -122,13 +125,3 @@ def number(value: Any, pattern: str = "") -> str:
     if "~" in pattern:
         text = re.sub(r"(\.\d*?[1-9])0+(?!\d)|\.0+(?!\d)", r"\1", text)
     return re.sub(r"^-(?=[0.]*%?$)", "+" if "+" in pattern else "", text).replace("-", "−")
-
-
-def fill_in(template: str, values: Mapping[str, Any]) -> str:
-    """A `texttemplate` such as "%{z:.1%}" or "%{customdata[0]}", for one point."""
-
-    def field(match: re.Match[str]) -> str:
-        value = values[match["name"]]
-        return number(value[int(match["at"])] if match["at"] else value, match["format"] or "")
-
-    return re.sub(r"%\{(?P<name>\w+)(?:\[(?P<at>\d+)\])?(?::(?P<format>[^}]*))?\}", field, template)

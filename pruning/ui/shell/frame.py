@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from pruning.errors import InputError
-from pruning.ui.shell import runs, screen, url
+from pruning.ui.shell import runs, url
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.waiting import NotReady
 
@@ -42,7 +42,6 @@ def page_frame(page: str) -> Iterator[None]:
     st.logo(ICON, size="large")
     for style in _STYLES:
         st.html(style)
-    screen.measure()
     notices = st.empty()
     try:
         yield

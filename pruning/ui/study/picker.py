@@ -1,15 +1,12 @@
 """The Study page's choices. What they offer depends on the study that is open."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
 
 import streamlit as st
 
 from pruning.errors import InputError, unknown
 from pruning.library.registry import LIBRARY
 from pruning.methods.registry import METHODS
-from pruning.parameters import Choice
 from pruning.study.effects import in_words
 from pruning.study.replication import papers
 from pruning.study.tables import Tables
@@ -21,24 +18,6 @@ from pruning.ui.widgets import controls
 _OWN = "chosen"
 
 
-def pick(
-    name: str,
-    label: str,
-    help: str,
-    labels: Mapping[str, str],
-    make: Callable[..., Any] = st.selectbox,
-    usual: str | None = None,
-    **look: Any,
-) -> str:
-    """One of `labels`' keys. A choice that this study lacks gives way quietly, unless linked."""
-    default = usual if usual in labels else next(iter(labels))
-    return controls.choose_among(Choice(name, label, help, default, labels), make, **look)
-
-
-def pick_one(name: str, label: str, help: str, names: Iterable[str], usual: str = "") -> str:
-    return pick(name, label, help, {each: each for each in names}, usual=usual, width=200)
-
-
 def pick_library(analysis: Analysis) -> Tables:
     """The tables of one of the libraries that have a finished cell."""
     started = {key.library for key in analysis.study.cells}
@@ -46,7 +25,7 @@ def pick_library(analysis: Analysis) -> Tables:
     words = "Which of the study's libraries to show."
     shown = {label: LIBRARY.labels.get(label, in_words(label)) for label in labels}
     width = max(170, 70 + 8 * max(map(len, shown.values())))
-    return analysis.all_of(pick("study_library", "Library", words, shown, width=width))
+    return analysis.all_of(controls.pick("study_library", "Library", words, shown, width=width))
 
 
 def explain_names(everything: Tables) -> None:
@@ -67,11 +46,10 @@ def pick_methods(analysis: Analysis, everything: Tables) -> Tables:
     keys = {re.sub(r"\W+", "-", words.lower()): words for words in named}
     words = "The methods that are ranked against each other."
     # Only our reruns of the papers open on the papers' own choice of methods.
-    is_paper = (
-        name := analysis.study.plan.name
-    ) in papers.PAPERS and analysis.study is papers.stored_study(name)
-    labels, usual = keys | {_OWN: "Choose methods…"}, None if is_paper else "all-methods"
-    group = pick("study_group", "Methods", words, labels, usual=usual, width=260)
+    name = analysis.study.plan.name
+    is_paper = name in papers.PAPERS and analysis.study is papers.stored_study(name)
+    labels, usual = keys | {_OWN: "Choose methods…"}, "" if is_paper else "all-methods"
+    group = controls.pick("study_group", "Methods", words, labels, usual, width=260)
     methods = named[keys[group]] if group != _OWN else _tick(everything.methods)
     return analysis.tables(everything.library, methods)
 

@@ -31,6 +31,7 @@ SOURCE = Choice(
         "eprl-2009": "Reinforcement learning (2009)",
         "auto": "AUTO against its rivals",
         "modern": "The greedy study on modern models",
+        "searches": "Other searches against greedy search",
         "run": "Run a study here",
         "upload": "Load your results",
     },

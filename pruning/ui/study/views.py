@@ -8,10 +8,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pruning.charts import study as charts
 from pruning.charts.comparison.ranks import MOST_PAIRED, critical_difference_chart, pairs_chart
-from pruning.charts.study import summary as charts
-from pruning.charts.study.effect import effect_chart
-from pruning.charts.study.factors import factors_chart
 from pruning.comparison.ranks import USUAL_ALPHA
 from pruning.export.journal import ranks_table
 from pruning.export.latex import as_latex
@@ -19,12 +17,12 @@ from pruning.export.naming import file_name
 from pruning.export.tables import as_csv, columns_of
 from pruning.parameters import Choice
 from pruning.study.replication import papers
+from pruning.study.replication.verdicts import RULES, ClaimVerdict
 from pruning.study.report import summary_table
 from pruning.study.store import as_store
 from pruning.study.tables import Tables, dataset_table, run_table
 from pruning.ui.shell.text import literal
-from pruning.ui.study import verdicts
-from pruning.ui.study.picker import pick, pick_methods, pick_one
+from pruning.ui.study.picker import pick_methods
 from pruning.ui.study.source import Analysis
 from pruning.ui.widgets import controls, figures, tables
 
@@ -36,6 +34,7 @@ SIGNIFICANCE = Choice(
     {"0.1": "0.10", "0.05": "0.05", "0.01": "0.01"},
 )
 _BEST_CELL = "background-color: rgba(99, 102, 241, 0.22); font-weight: 600"
+_BADGES = dict(zip(ClaimVerdict, (":green-badge[✓", ":gray-badge[?", ":red-badge[✗"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,19 @@ def _verdicts_of(analysis: Analysis, everything: Tables) -> pd.DataFrame:
 
 
 def _verdicts(analysis: Analysis, everything: Tables) -> None:
-    verdicts.show(_verdicts_of(analysis, everything), everything.describe())
+    rows = _verdicts_of(analysis, everything)[["Verdict", "Claim", "Paper", "Ours"]]
+    tally = " · ".join(f"{one}: {(rows['Verdict'] == one).sum()}" for one in ClaimVerdict)
+    title = f"The paper's conclusions on this library ({tally})"
+    tables.show(rows, "verdicts", title, caption=everything.describe(), draw=_draw_verdicts)
+    st.caption(RULES)
+
+
+def _draw_verdicts(rows: pd.DataFrame, **_: Any) -> None:
+    """A data grid would cut the sentences short, and cannot stack them on a phone."""
+    for verdict, claim, paper, ours in rows.itertuples(index=False):
+        left, right = st.container(border=True).columns([2, 3], gap="xsmall")
+        left.markdown(f"**{literal(claim)}**  \n{_BADGES[verdict]} {verdict}]")
+        right.markdown(f":gray[Paper:] {literal(paper)}  \n:gray[Ours:] {literal(ours)}")
 
 
 def _ranks(analysis: Analysis, everything: Tables) -> None:
@@ -68,12 +79,11 @@ def _ranks(analysis: Analysis, everything: Tables) -> None:
 
 def _factors(analysis: Analysis, everything: Tables) -> None:
     for quantity in ("rank", "size"):
-        figures.show(factors_chart(everything, quantity), f"{quantity}-by-factor")
+        figures.show(charts.factors_chart(everything, quantity), f"{quantity}-by-factor")
 
 
 def _size(analysis: Analysis, everything: Tables) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = pick_methods(analysis, everything)
+    chosen = pick_methods(analysis, everything)
     figures.show(charts.rank_against_size_chart(chosen), "rank-against-size")
     summary = summary_table(chosen)
     _numbers(summary, "summary", "Means over the datasets", chosen, digits=2)
@@ -87,10 +97,11 @@ def _families(analysis: Analysis, everything: Tables) -> None:
 
 
 def _curves(analysis: Analysis, everything: Tables) -> None:
-    with st.container(horizontal=True):
-        dataset = pick_one("curves_dataset", "Dataset", "Whose curves to draw.", everything.cells)
+    with st.container(horizontal=True, width=420):
+        datasets = list(everything.cells)
+        dataset = controls.pick("curves_dataset", "Dataset", "Whose curves to draw.", datasets)
         words = "A greedy method is drawn beside its twin of the other direction."
-        method = pick_one("curves_method", "Method", words, everything.methods, usual="FSFSD")
+        method = controls.pick("curves_method", "Method", words, everything.methods, "FSFSD")
     variants, twins = everything.variants.drop(columns="direction"), [method]
     if method in variants.index:
         twins = list(variants.index[(variants == variants.loc[method]).all(axis=1)])
@@ -105,28 +116,27 @@ def _periods(analysis: Analysis, everything: Tables) -> None:
 
 
 def _effects(analysis: Analysis, everything: Tables) -> None:
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width=420):
         names = {effect.parameter: effect.words for effect in analysis.effects}
-        name = pick("effect_of", "Parameter", "One that the study varies.", names, width=200)
+        name = controls.pick("effect_of", "Parameter", "One that the study varies.", names)
         series = {effect.series: effect for effect in analysis.effects if effect.parameter == name}
-        effect = series[pick_one("effect_on", "Method", "With all else that stays fixed.", series)]
+        words = "With all else that stays fixed."
+        effect = series[controls.pick("effect_on", "Method", words, list(series))]
     st.markdown(literal(effect.describe()))
-    figures.show(effect_chart(effect), "effect")
+    figures.show(charts.effect_chart(effect), "effect")
     _numbers(effect.summary(), "effect", effect.title, everything, effect.decimals)
 
 
 def _tables(analysis: Analysis, everything: Tables) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = pick_methods(analysis, everything)
-    if chosen.can_be_compared:
-        st.download_button(
-            "For a journal (LaTeX)",
-            lambda: as_latex(ranks_table(analysis.ranks(chosen, USUAL_ALPHA))),
-            file_name(f"{analysis.study.plan.name}-scores", "tex"),
-            help="Mean ± standard deviation, the best in bold, mean ranks and win/tie/loss.",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        if chosen.can_be_compared:
+            controls.download(
+                "For a journal (LaTeX)",
+                lambda: as_latex(ranks_table(analysis.ranks(chosen, USUAL_ALPHA))),
+                file_name(f"{analysis.study.plan.name}-scores", "tex"),
+                "Mean ± standard deviation, the best in bold, mean ranks and win/tie/loss.",
+            )
     metric, scale = chosen.metric, chosen.metric.gap_scale
     heading = f"Test {metric.label}" + ", per cent" * metric.is_share
     top = "min" if metric.lower_is_better else "max"
@@ -155,41 +165,21 @@ def _published(analysis: Analysis, everything: Tables) -> None:
 
 def _data(analysis: Analysis, everything: Tables) -> None:
     study = analysis.study
-    rows = dataset_table(study)
-    tables.show(
-        rows.drop(columns="Note", errors="ignore"),
-        "datasets",
-        "Datasets",
-        caption=study.plan.name,
-        height="content",
-    )
+    rows = dataset_table(study).drop(columns="Note", errors="ignore")
+    tables.show(rows, "datasets", "Datasets", caption=study.plan.name, height="content")
     notes = [f"**{literal(d.name)}:** {literal(d.note)}" for d in study.datasets.values() if d.note]
     st.caption("  \n".join(notes))
     if study.plan.name == "greedy-2012" and "gina" not in study.datasets:
         st.caption("The paper's fourteenth dataset, gina, was not run.")
-    downloads = {
-        "Every run": (
-            "csv",
-            "A row for each method in each cell.",
-            lambda: as_csv(columns_of(run_table(study))),
-        ),
-        "The store": (
-            "jsonl.gz",
-            "These results, to load here again.",
-            lambda: gzip.compress(as_store(study)),
-        ),
-    }
     with st.container(horizontal=True):
-        for label, (ending, purpose, render) in downloads.items():
-            name = file_name(study.plan.name, ending)
-            st.download_button(
-                f"{label} (.{ending})",
-                render,
-                name,
-                help=purpose,
-                on_click="ignore",
-                icon=":material/download:",
-            )
+        name, purpose = file_name(study.plan.name, ""), "A row for each method in each cell."
+        controls.download(
+            "Every run (.csv)", lambda: as_csv(columns_of(run_table(study))), f"{name}csv", purpose
+        )
+        name, purpose = f"{name}jsonl.gz", "These results, to load here again."
+        controls.download(
+            "The store (.jsonl.gz)", lambda: gzip.compress(as_store(study)), name, purpose
+        )
 
 
 def _numbers(

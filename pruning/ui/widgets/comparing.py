@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
 import streamlit as st
 
 from pruning.comparison import limits, scheduling, sentences
@@ -26,13 +27,11 @@ if TYPE_CHECKING:
     from pruning.data.dataset import Origin
 
 
-def pick_seeds(settings: Settings, width: int) -> int:
+def pick_seeds(settings: Settings) -> int:
     """Where a table of predictions fixes the test rows, more seeds would only feign certainty."""
-    return (
-        1
-        if runs.runner().has_fixed_split
-        else controls.control(limits.seeds_for(settings), width=width)
-    )
+    if runs.runner().has_fixed_split:
+        return 1
+    return controls.control(limits.seeds_for(settings), width=120)
 
 
 def gather(variants: Mapping[str, Settings], seeds: int) -> tuple[Comparison, bool]:
@@ -111,15 +110,12 @@ def origin() -> "Origin | None":
 
 
 def show_gaps(found: Findings) -> None:
-    comparison = found.in_focus
     figures.show(found.chart("gaps"), key="gaps", found=found)
-    st.caption(literal(sentences.interval_kind(comparison)))
+    st.caption(literal(sentences.interval_kind(found.in_focus)))
 
 
 def show_table(comparison: Comparison, reference: str, axis: Axis | None = None) -> None:
-    import pandas as pd  # Late, because it is slow to import.
-
-    table, metric = pd.DataFrame(comparison.standings(reference)), comparison.metric
+    table, metric = comparison.standings(reference), comparison.metric
     number = st.column_config.NumberColumn
     shown = {
         "name": st.column_config.TextColumn(axis.title if axis else "Method"),
@@ -135,28 +131,20 @@ def show_table(comparison: Comparison, reference: str, axis: Axis | None = None)
         ("gap_low", "95% from", gap),
         ("gap_high", "95% to", gap),
     ]:
-        table[name] = metric.gap_scale * table[name].astype(float)
+        table[name] = metric.gap_scale * np.array(table[name], dtype=float)
         shown[name] = number(label, format=pattern)
     called = axis.phrase(reference) if axis else reference
     tables.show(
-        pd.DataFrame(comparison.headed(dict(table))),
+        comparison.headed(table),
         "standings",
         f"Mean {metric.label} over the seeds, with gaps from {called}",
         caption=comparison.describe(),
-        name=f"{comparison.first.settings.dataset}-standings",
         column_config=comparison.headed(shown),
         placeholder="",
         height="content",
     )
-    _offer_runs(comparison, axis)
-
-
-def _offer_runs(comparison: Comparison, axis: Axis | None) -> None:
-    """Links within this tab, which is the only one that holds an upload."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(f"Follow seed {comparison.first.settings.seed} step by step:", width="content")
         for name, entry in comparison.entries.items():
-            links.to_explore(
-                label=literal(axis.heading(name) if axis else name),
-                query=session.query_of(entry.settings),
-            )
+            label = literal(axis.heading(name) if axis else name)
+            links.to_explore(label, session.query_of(entry.settings))

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -11,16 +10,10 @@ import streamlit as st
 from pruning.parameters import Choice, Number, Parameter, as_text
 from pruning.search.parameters import PEAKS, SizeRule
 from pruning.ui.shell import url
-from pruning.ui.shell.state import has_changed, in_session, set_widget, widget_value
+from pruning.ui.shell.state import has_changed, remembered, set_widget, widget_value
+from pruning.ui.shell.text import literal
 
 _MOST_SEGMENTS = 3
-
-
-@dataclass
-class _Replaced:
-    """What each widget held before the page last gave it another value."""
-
-    values: dict[str, str] = field(default_factory=dict)
 
 
 def widget(
@@ -32,7 +25,8 @@ def widget(
     **arguments: Any,
 ) -> None:
     """Draw a widget that shows `value`, and passes each edit to `on_edit` before the next run."""
-    key, replaced = f"widget-{key}", in_session(_Replaced).values
+    # `replaced` has what each widget held before the page last gave it another value.
+    key, replaced = f"widget-{key}", remembered("replaced", None, dict[str, str])
     # Setting it again on every run would wipe what the user is halfway through typing.
     if is_stale := (held := repr(widget_value(key, ...))) != repr(value):
         replaced[key] = held
@@ -90,10 +84,14 @@ def read_among(choice: Choice) -> str:
     return url.read(choice.name, parse, choice.default)
 
 
-def choose_among(choice: Choice, make: Callable[..., Any] = st.selectbox, **look: Any) -> str:
-    """Draw such a choice, and return its value."""
-    value, on_edit = read_among(choice), partial(url.write, choice.name)
-    widget(make, choice.name, value, on_edit, **arguments_of(choice), **look)
+def pick(
+    name: str, label: str, help: str, names: Iterable[str], usual: str = "", **look: Any
+) -> str:
+    """Draw a choice of `names`, which may map to labels. It starts on `usual`, or the first."""
+    labels = names if isinstance(names, dict) else {each: each for each in names}
+    choice = Choice(name, label, help, usual if usual in labels else next(iter(labels)), labels)
+    value, make = read_among(choice), look.pop("make", st.selectbox)
+    widget(make, name, value, partial(url.write, name), **arguments_of(choice), **look)
     return value
 
 
@@ -115,6 +113,17 @@ def control(
     return value
 
 
+def refuse(words: str) -> None:
+    """Say why an edit was not taken. Call it from `on_edit`."""
+    st.toast(literal(words), icon=":material/error:", duration="long")
+
+
+def download(label: str, content: Any, name: str, help: str | None, **look: Any) -> None:
+    """A button for a file, which is made on the click if `content` is a function."""
+    look.setdefault("icon", ":material/download:")
+    st.download_button(label, content, name, help=help, on_click="ignore", **look)
+
+
 def size_control(rule: SizeRule, models: int) -> str | int | float:
     """A list of the size rules, with a number beside it for the two that need one."""
     size = url.read(rule.name, lambda text: rule.check(rule.parse(text), models), rule.default)
@@ -123,15 +132,11 @@ def size_control(rule: SizeRule, models: int) -> str | int | float:
         rule.name, rule.label, rule.help, kind, PEAKS | {"count": "Count", "share": "Share"}
     )
     starts = {"count": min(10, models), "share": 0.1}
-    choose(kinds, kind, lambda new: url.write(rule.name, starts.get(new, new)), width=132)
+    choose(kinds, kind, lambda new: url.write(rule.name, starts.get(new, new)))
     if kind in starts:
-        number = {
-            "count": Number("size-count", "Keep", "How many models to keep.", 1, 1, models, 1),
-            "share": Number(
-                "size-share", "Keep", "The share to keep, rounded up.", 1, 0.0001, 1.0, 0.05
-            ),
-        }[kind]
-        _number(number, size, lambda new: url.write(rule.name, new), width=72)
+        count = Number("size-count", "Keep", "How many models to keep.", 1, 1, models, 1)
+        share = Number("size-share", "Keep", "The share to keep, rounded up.", 1, 0.0001, 1.0, 0.05)
+        _number(count if kind == "count" else share, size, partial(url.write, rule.name))
     return size
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -16,15 +15,13 @@ from pruning.export.naming import file_name
 from pruning.export.notebooks import cells
 from pruning.progress import Progress
 from pruning.ui.shell.text import literal
+from pruning.ui.widgets import controls
 from pruning.ui.widgets.export_view import ask_for_view
 
 if TYPE_CHECKING:
-    from streamlit.delta_generator import DeltaGenerator
-
     from pruning.comparison.findings import Findings
 
-_BUTTONS_A_ROW = 3
-_CONTROLS_WIDTH, _PREVIEW_WIDTH = 310, 330
+_CONTROLS_WIDTH, _PREVIEW_WIDTH, _BUTTON_WIDTH = 310, 330, 98
 
 
 @st.fragment
@@ -72,51 +69,32 @@ def show(
             _offer_handout(source, handout, key)
     with preview:
         _show_preview(chart, view)
-    if wants_gif:
-        _draw_gif(chart, view, key, film)
+    if wants_gif:  # Any other choice reruns the menu, which stops the drawing.
+        with film:
+            _offer_gif(chart, view)
 
 
 def _offer_formats(chart: Chart, view: View, key: str) -> bool:
     """Returns whether a GIF was asked for, which takes too long to draw unseen."""
-    formats, wants_gif = (form for form in FORMATS.values() if form.suits(chart)), False
-    while row := list(islice(formats, _BUTTONS_A_ROW)):
-        for column, form in zip(st.columns(_BUTTONS_A_ROW, gap="xsmall"), row, strict=False):
-            name = f"export-{key}-{form.ending}"
-            if form.needs_animation:
-                wants_gif = column.button(form.label, name, form.help, width="stretch")
-                continue
-            column.download_button(
-                form.label,
-                partial(form.render, chart, view),
-                form.file_name(chart, view),
-                form.mime,
-                key=name,
-                help=form.help,
-                on_click="ignore",
-                width="stretch",
-            )
-    return wants_gif
+    *quick, gif = FORMATS.values()
+    with st.container(horizontal=True, gap="xsmall"):
+        for form in quick:
+            content, name = partial(form.render, chart, view), form.file_name(chart, view)
+            look = {"key": f"export-{key}-{form.ending}", "width": _BUTTON_WIDTH, "icon": None}
+            controls.download(form.ending.upper(), content, name, form.help, **look)
+        return gif.suits(chart) and st.button("GIF", help=gif.help, width=_BUTTON_WIDTH)
 
 
-def _draw_gif(chart: Chart, view: View, key: str, place: "DeltaGenerator") -> None:
-    """Any other choice reruns the menu, which stops the drawing."""
-
+def _offer_gif(chart: Chart, view: View) -> None:
     def tell(progress: Progress) -> None:
-        place.progress(progress.fraction, progress.describe())
+        st.progress(progress.fraction, progress.describe())
 
-    form = FORMATS["gif"]
-    content = form.render(chart, view, Progress(tell))
-    place.download_button(
+    content = FORMATS["gif"].render(chart, view, Progress(tell))
+    label, name = (
         f"Download the GIF ({len(content) / 1e6:.1f} MB)",
-        content,
-        form.file_name(chart, view),
-        form.mime,
-        key=f"export-{key}-film",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-        width="stretch",
+        FORMATS["gif"].file_name(chart, view),
     )
+    controls.download(label, content, name, None, type="primary", width="stretch")
 
 
 def _show_preview(chart: Chart, view: View) -> None:
@@ -124,31 +102,17 @@ def _show_preview(chart: Chart, view: View) -> None:
     with st.container(border=True):
         picture = FORMATS["png"].render(chart, replace(view, preset=coarse))
         st.image(picture, width="stretch", output_format="PNG")
-    st.caption(literal(chart.caption))
-    if chart.animation:
-        st.caption(
-            "Pause the animation to export any step."
-            if view.step is None
-            else f"Shows step {view.step + 1}, where the animation is paused."
-        )
+    st.caption(literal(chart.caption_at(view.step)))
+    if chart.animation and view.step is None:
+        st.caption("Pause the animation to export any step.")
 
 
 def _offer_notebook(source: "Result | Findings", view: View, key: str) -> None:
-    st.download_button(
-        "Open as notebook",
-        lambda: (
-            cells.notebook(source, view)
-            if isinstance(source, Result)
-            else cells.findings_notebook(source, view)
-        ),
-        cells.name_of(source, "ipynb"),
-        cells.MIME,
-        key=f"export-{key}-ipynb",
-        help="A Jupyter notebook that repeats this, with the same numbers and figure.",
-        on_click="ignore",
-        icon=":material/code:",
-        width="stretch",
-    )
+    write: Any = cells.notebook if isinstance(source, Result) else cells.findings_notebook
+    file = partial(write, source, view), cells.name_of(source, "ipynb")
+    purpose = "A Jupyter notebook that repeats this, with the same numbers and figure."
+    look = {"key": f"export-{key}-ipynb", "icon": ":material/code:", "width": "stretch"}
+    controls.download("Open as notebook", *file, purpose, **look)
 
 
 def _offer_handout(result: Result, handout: Callable[..., bytes], key: str) -> None:
@@ -157,15 +121,7 @@ def _offer_handout(result: Result, handout: Callable[..., bytes], key: str) -> N
         key=f"export-{key}-rows",
         help="The view of models needs each row's label, and its features if there are just two.",
     )
-    st.download_button(
-        "Handout",
-        partial(handout, with_rows=with_rows),
-        file_name(f"{result.settings.dataset}-handout", "html"),
-        FORMATS["html"].mime,
-        key=f"export-{key}-handout",
-        help="This explorer in one file for a course site, with the twenty variants and EPRL. "
-        "It takes some seconds to write.",
-        on_click="ignore",
-        icon=":material/school:",
-        width="stretch",
-    )
+    purpose = "This explorer in one file, with the twenty variants and EPRL. It takes some seconds."
+    name = file_name(f"{result.settings.dataset}-handout", "html")
+    look = {"icon": ":material/school:", "width": "stretch"}
+    controls.download("Handout", partial(handout, with_rows=with_rows), name, purpose, **look)

@@ -9,10 +9,12 @@ from pruning.charts.chart import Chart
 from pruning.charts.run.search import PANELS, USUAL_PANELS
 from pruning.export.presets import FONT_SIZE, HEIGHT, PRESETS, SCREEN, WIDTH
 from pruning.export.view import SECONDS, View
-from pruning.parameters import Number
+from pruning.parameters import Choice, Number
 from pruning.ui.shell.state import remembered
 from pruning.ui.widgets import controls
 
+_WHY_A_SIZE = "Lays a picture out afresh, so that its text is legible where it will be shown."
+_PRESET = Choice("preset", "Size", _WHY_A_SIZE, "", {name: name.capitalize() for name in PRESETS})
 # These hold for all charts, and the others for one. They change no result, so no link has them.
 _SHARED = ("preset", "heading", WIDTH.name, HEIGHT.name, FONT_SIZE.name)
 
@@ -32,17 +34,8 @@ def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
         look = controls.arguments_of(number) | {"placeholder": "auto", "width": 92}
         ask(st.number_input, number.name, None, **look)
 
-    ask(
-        st.segmented_control,
-        "preset",
-        SCREEN.name,
-        label="Size",
-        help="Lays a picture out afresh, so that its text is legible where it will be shown.",
-        options=list(PRESETS),
-        format_func=lambda name: PRESETS[name].label,
-        required=True,
-        width="stretch",
-    )
+    sizes = controls.arguments_of(_PRESET) | {"required": True, "width": "stretch"}
+    ask(st.segmented_control, _PRESET.name, SCREEN.name, **sizes)
     st.caption(PRESETS[chosen["preset"]].help)
     words = "Without them, the settings are still kept in the file's properties."
     ask(st.checkbox, "heading", True, label="Title and settings above the picture", help=words)
@@ -53,22 +46,12 @@ def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
         ask(st.pills, f"panels-{usual[0]}", usual, options=PANELS, selection_mode="multi", **look)
         if (panels := chosen.pop(f"panels-{usual[0]}")) and set(panels) != set(usual):
             chosen["panels"] = panels
-    has_spoilers = any(trace.get("is_spoiler") for trace in chart.traces)
-    if shown.step is not None and has_spoilers and not shown.hide_later:
-        words = "Leaves out the later steps and the result, so that a class can predict them."
-        ask(st.checkbox, "hide_later", False, label="Hide what comes after this step", help=words)
     with st.expander("Exact size, title" + ", GIF" * bool(chart.animation), type="compact"):
         with st.container(horizontal=True, gap="xsmall"):
             for number in (WIDTH, HEIGHT, FONT_SIZE):
                 ask_number(number)
-        ask(
-            st.text_input,
-            "title",
-            "",
-            label="Title",
-            help="In place of the chart's own.",
-            placeholder=chart.title,
-        )
+        words = "In place of the chart's own."
+        ask(st.text_input, "title", "", label="Title", help=words, placeholder=chart.title)
         if chart.animation:
             with st.container(horizontal=True, gap="xsmall"):
                 ask_number(SECONDS)

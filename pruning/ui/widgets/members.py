@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from pruning.comparison.sentences import describe_bytes
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.export import ensemble
@@ -14,7 +15,7 @@ from pruning.ui.shell import runs
 from pruning.ui.shell.state import remembered
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.waiting import NotReady, wait_for
-from pruning.ui.widgets import tables
+from pruning.ui.widgets import controls, tables
 
 
 def show(result: Result, may_wait: bool = True, caption: str | None = None) -> None:
@@ -75,20 +76,10 @@ def _offer_ensemble(result: Result, may_wait: bool) -> None:
         return
 
     packed = wait_for(key, pack)
-    row.download_button(
-        f"Download ({_size(len(packed.content))})",
-        lambda: packed.content,
-        packed.name,
-        ensemble.MIME,
-        key="ensemble-file",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-        help="A joblib file. Like any pickle, load it only if you trust where it came from.",
-    )
+    purpose = "A joblib file. Like any pickle, load it only if you trust where it came from."
+    label = f"Download ({describe_bytes(len(packed.content))})"
+    with row:
+        look = {"key": "ensemble-file", "type": "primary"}
+        controls.download(label, lambda: packed.content, packed.name, purpose, **look)
     st.code(packed.usage)
     st.caption(literal(packed.needs))
-
-
-def _size(count: int) -> str:
-    return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{max(1, round(count / 1e3))} kB"

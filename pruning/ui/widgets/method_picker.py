@@ -1,91 +1,62 @@
-"""The controls that choose one method and its options."""
+"""The controls that choose a method, and the options of one method or of several."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from pruning.comparison.method_lists import read_entry, settings_by_label
 from pruning.experiment.settings import Settings
-from pruning.explorer.form import GREEDY, SHORT_SET, kinds_of
-from pruning.methods.greedy import MEASURE, Variant, greedy_name
-from pruning.methods.method import Method
 from pruning.methods.registry import METHODS, find_method
-from pruning.parameters import Choice
+from pruning.parameters import Choice, Parameter, as_text
 from pruning.search.measures.costs import COSTS
-from pruning.search.parameters import DIRECTION, SIZE
+from pruning.search.parameters import SIZE
 from pruning.ui.shell import url
-from pruning.ui.shell.state import in_session
 from pruning.ui.widgets import controls, cost_editor
 
-_KIND = kinds_of(METHODS.values())
-# The widths of the parameters that stand in the row. The others are folded away.
-_IN_FRONT = {
-    "periods": 130,
-    "measure": 180,
-    "steps": 130,
-    "bags": 130,
-    "significance": 150,
-    "most_members": 170,
-    "most_microseconds": 220,
-}
-
-
-@dataclass
-class _Last:
-    greedy: str = Settings.method
+_OWN = as_text(None)
 
 
 def pick(settings: Settings) -> Settings:
-    """Draw the controls in a row. Returns the full settings."""
-    method = METHODS[url.read("method", lambda text: find_method(text).name, settings.method)]
-    if isinstance(method, Variant):
-        in_session(_Last).greedy = method.name
-        controls.choose(_KIND, GREEDY, _switch, width=142)
-        _pick_variant(method)
-    else:
-        controls.choose(_KIND, method.name, _switch, width=330)
-
-    values = {
-        p.name: controls.control(p, width=_IN_FRONT[p.name])
-        for p in method.parameters
-        if p.name in _IN_FRONT
-    }
-    if SIZE in method.parameters:
-        values[SIZE.name] = controls.size_control(SIZE, settings.usable_models)
-    if COSTS in method.parameters:
-        values[COSTS.name] = _pick_costs(method, values, settings)
-    with st.popover("More", help="Rarer options of the method."):
-        values |= {p.name: controls.control(p) for p in method.parameters if p.name not in values}
-    return settings.with_method(method, **values)
+    """Draw a list of the methods, and a menu of the options. Returns the full settings."""
+    name = url.read("method", lambda text: find_method(text).name, settings.method)
+    labels = {each.name: each.label for each in METHODS.values()}
+    purpose = "How the ensemble is chosen; type to search by name or by words."
+    methods = Choice("method", "Method", purpose, settings.method, labels)
+    controls.choose(methods, name, partial(url.write, methods.name), width=420)
+    return settings.with_method(name, **pick_options([name], settings))
 
 
-def _pick_costs(method: Method, values: dict[str, Any], settings: Settings) -> Any:
-    measure = method.measure_under(values)
-    if measure is None or COSTS not in measure.parameters:
-        return None
-    with st.popover("Costs", help="Edit what each kind of mistake costs."):
-        return cost_editor.edit(settings)
+def pick_options(names: list[str], settings: Settings) -> dict[str, Any]:
+    """The options of all the methods. One that is left automatic is each method's own default."""
+    by_name: dict[str, list[Parameter]] = {}
+    for name in names:
+        for parameter in read_entry(name)[0].parameters:
+            by_name.setdefault(parameter.name, []).append(parameter)
+    purpose = "Options such as the size rule; each applies to every method that has it."
+    with st.popover("Options", help=purpose, disabled=not by_name):
+        options = {
+            name: controls.size_control(SIZE, settings.usable_models)
+            if name == SIZE.name
+            else controls.control(_for_all(versions))
+            for name, versions in by_name.items()
+            if name != COSTS.name
+        }
+        options = {name: value for name, value in options.items() if value not in (None, _OWN)}
+        variants = settings_by_label(settings, names, options).values()
+        measures = [one.parts.method.measure_under(dict(one.options)) for one in variants]
+        if any(measure and COSTS in measure.parameters for measure in measures):
+            options[COSTS.name] = cost_editor.edit(settings)
+    return options
 
 
-def _switch(kind: str) -> None:
-    url.write("method", in_session(_Last).greedy if kind == GREEDY else kind)
-
-
-def _pick_variant(method: Variant) -> None:
-    parts = {
-        "direction": method.direction,
-        "evaluation_set": method.evaluation_set,
-        "measure": method.measure.name,
-    }
-
-    def choose(choice: Choice, **look: int) -> None:
-        def on_edit(value: str) -> None:
-            # In place, so that two edits that arrive together both count.
-            parts[choice.name] = value
-            url.write("method", greedy_name(**parts))
-
-        controls.choose(choice, parts[choice.name], on_edit, compact=not look, **look)
-
-    choose(DIRECTION)
-    choose(SHORT_SET)
-    choose(MEASURE, width=176)
+def _for_all(versions: list[Parameter]) -> Parameter:
+    """One control for a parameter, whose default may differ from method to method."""
+    first = versions[0]
+    if all(version.default == first.default for version in versions):
+        return first
+    if isinstance(first, Choice):
+        labels = {_OWN: "Each method's own", **first.labels}
+        return Choice(first.name, first.label, first.help, _OWN, labels)
+    return replace(first, default=None)

@@ -1,5 +1,4 @@
-from pruning.charts.eprl.episode import episode_chart
-from pruning.charts.eprl.learning import reward_chart, weights_chart
+from pruning.charts.eprl import episode_chart, reward_chart, weights_chart
 from pruning.charts.run.candidates import candidates_chart
 from pruning.charts.run.optimum import optimum_chart
 from pruning.experiment.experiment import Experiment

@@ -1,5 +1,6 @@
-import pruning
 from pruning.charts.restyled import restyled_chart
+
+import pruning
 from pruning.charts.run.overlay import overlay_chart
 from pruning.charts.run.search import search_chart
 

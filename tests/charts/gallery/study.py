@@ -1,9 +1,8 @@
 import numpy as np
 
+from pruning.charts import study
 from pruning.charts.comparison.ranks import critical_difference_chart, pairs_chart
-from pruning.charts.study import summary as study
-from pruning.charts.study.effect import effect_chart
-from pruning.charts.study.factors import factors_chart
+from pruning.charts.study import effect_chart, factors_chart
 from pruning.comparison.run import Period
 from pruning.study.effects import effects
 from pruning.study.replication import papers

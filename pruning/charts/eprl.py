@@ -1,24 +1,29 @@
-"""What EPRL's agent earns and learns, episode by episode."""
+"""What EPRL's agent earns and learns, and one of its episodes decision by decision."""
 
 import math
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pruning.charts import theme
-from pruning.charts.chart import Chart
-from pruning.charts.eprl.weight_scale import rooted, rooted_axis
+from pruning.charts.axes import row_axis, score_axis
+from pruning.charts.chart import Animation, Chart
 from pruning.charts.grid import Panel
-from pruning.charts.marks import Trace, band, dots, line, note, rule
+from pruning.charts.marks import Trace, band, bars, dots, line, moving, note, rule
 from pruning.charts.run import optimum
 from pruning.charts.run.members import family_legend, model_colours, model_names
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.explain.control import Report
+from pruning.explain.move import model_name
 from pruning.library.members import TrainedLibrary
-from pruning.round_numbers import round_step
+from pruning.round_numbers import round_numbers
+from pruning.search.metrics import ACCURACY
+
+if TYPE_CHECKING:
+    from pruning.search.eprl import Snapshot
 
 _STRETCHES = 150
 _MOST_WEIGHT_POINTS = 30_000
@@ -29,6 +34,15 @@ _BASELINES = (
     {"color": optimum.COLOUR, "dash": "10px,3px,2px,3px"},
 )
 
+# By 2 × explored + included. The first, the commonest by far, leaves no mark.
+_DECISIONS = (
+    "Left out by weight",
+    "Included by weight",
+    "Left out at random",
+    "Included at random",
+)
+_MARKS = {1: (10, "circle"), 3: (10, "diamond"), 2: (6, "x-thin-open")}
+
 
 def reward_chart(report: Report, baselines: Mapping[str, Result], settings: Settings) -> Chart:
     """Reward, ε and the best so far, with and without learning. `baselines` are drawn as levels."""
@@ -36,40 +50,30 @@ def reward_chart(report: Report, baselines: Mapping[str, Result], settings: Sett
     episodes, last = table["episode"], max(2, report.episodes)
     hover = "Episode %{x:,d}: %{y:.1%}"
     spread = table["reward_low"], table["reward_high"]
-    means = [
-        band(episodes, *spread, _BAND, name="Middle 80% of its rewards", legendrank=2),
-        line(episodes, table["mean_reward"], _LEARNER, name="EPRL", legendrank=1, hover=hover),
-        line(
-            episodes,
-            table["mean_reward_without_learning"],
-            theme.EVALUATION_LINE,
-            name="No learning",
-            hover=hover,
-        ),
-    ]
-    epsilon = line(episodes, table["epsilon"], {"color": theme.EVALUATION}, hover="ε %{y:.2f}")
-    race = [
-        line(
-            [1, last],
-            [baseline.evaluation_accuracy] * 2,
-            style | {"width": 1.8},
-            name=name,
-            hover="%{y:.1%}",
-        )
-        for (name, baseline), style in zip(baselines.items(), _BASELINES, strict=False)
-    ]
-    for run, style in [(report.learned, _LEARNER), (report.control, theme.EVALUATION_LINE)]:
+    means = [band(episodes, *spread, _BAND, name="Middle 80% of its rewards", legendrank=1001)]
+    race = []
+    for name, column, run, style in [
+        ("EPRL", "mean_reward", report.learned, _LEARNER),
+        ("No learning", "mean_reward_without_learning", report.control, theme.EVALUATION_LINE),
+    ]:
+        means.append(line(episodes, table[column], style, name=name, hover=hover))
         race.append(line(*_improvements(run.rewards), style | {"shape": "hv"}, hover=hover))
+    for (name, baseline), look in zip(baselines.items(), _BASELINES, strict=False):
+        level = [baseline.evaluation_accuracy] * 2
+        race.insert(0, line([1, last], level, look | {"width": 1.8}, name=name, hover="%{y:.1%}"))
+    epsilon = line(episodes, table["epsilon"], {"color": theme.EVALUATION}, hover="ε %{y:.2f}")
 
     lines, labels = _periods(report)
     along = {"title": "Episode", "range": [0, last], "nticks": 5, "tickformat": ",d"}
     accuracy = {"title": "Evaluation accuracy", "tickformat": ".0%"}
     logged = {"title": "Episode (log scale)", "type": "log", "range": [0, math.log10(last)]}
     logged |= {"tickvals": [10**power for power in range(len(str(last)))], "tickformat": "~s"}
+    top = math.ceil(10 * table["epsilon"].max()) / 10 or 1  # A low panel has room for two ticks.
+    chance = {"title": "ε", "range": [-0.1 * top, 1.05 * top], "tickvals": [0, top]}
     low: Trace = {"height": 60, "is_below": True, "notes": labels, "shapes": lines}
     panels = [
         Panel("reward", means, along, accuracy, "<b>Mean reward</b>", 380, 210, shapes=lines),
-        Panel("epsilon", [epsilon], along, _epsilon_axis(table["epsilon"].max()), **low),
+        Panel("epsilon", [epsilon], along, chance, **low),
         Panel("best", race, logged, _best_axis(report, baselines), "<b>Best so far</b>", 240, 200),
     ]
     title = "Reward by episode, with and without learning"
@@ -91,7 +95,7 @@ def weights_chart(report: Report, library: TrainedLibrary, settings: Settings) -
     def lines(models: np.ndarray, colour: str, width: float, opacity: float) -> Trace:
         # One trace with gaps draws far sooner than a trace for each model.
         gapped = np.column_stack([weights[models], np.full(models.sum(), np.nan)])
-        x, y = np.tile([*episodes, episodes[-1]], models.sum()), rooted(gapped).ravel().round(4)
+        x, y = np.tile([*episodes, episodes[-1]], models.sum()), _rooted(gapped).ravel().round(4)
         return line(x, y, {"color": colour, "width": width}, opacity=opacity)
 
     curves = [
@@ -100,20 +104,14 @@ def weights_chart(report: Report, library: TrainedLibrary, settings: Settings) -
         for index, colour in enumerate(colours)
         if (models := among & (group == index)).any()
     ]
-    ends = dots(
-        [report.episodes] * len(library),
-        rooted(learned.weights),
-        model_colours(library),
-        np.where(kept, 10, 4),
-        customdata=learned.weights,
-        hovertext=model_names(library),
-        hover="%{hovertext}<br>Weight %{customdata:.3g}",
-    )
+    last = [report.episodes] * len(library), _rooted(learned.weights)
+    hover = _weight_hover(library, learned.weights)
+    ends = dots(*last, model_colours(library), np.where(kept, 10, 4), hover=hover)
     panel = Panel(
         "weights",
         [*curves, ends, *family_legend(library)],
         {"title": "Episode", "range": [0, 1.01 * report.episodes], "tickformat": ",d"},
-        rooted_axis(weights, 9, "Weight θ (square-root scale)"),
+        _rooted_axis(weights, 9, "Weight θ (square-root scale)"),
         shapes=[rule("y", 0, {"color": theme.EVALUATION, "width": 1.5}), *_periods(report)[0]],
     )
     table = {
@@ -128,15 +126,9 @@ def weights_chart(report: Report, library: TrainedLibrary, settings: Settings) -
     )
 
 
-def _epsilon_axis(highest: float) -> dict[str, Any]:
-    """An axis with a tick at each end, as a low panel has room for no more."""
-    top = float(f"{highest:.1g}") if highest else 1
-    top = top if top >= highest else top + 10 ** math.floor(math.log10(top))
-    return {"title": "ε", "range": [-0.1 * top, 1.05 * top], "tickvals": [0, top]}
-
-
 def caption(report: Report, settings: Settings) -> str:
-    return settings.describe() + (f" · stopped at episode {report.episodes:,}" * report.stopped)
+    stop = f" · stopped at episode {report.episodes:,}" if report.stopped else ""
+    return settings.describe() + stop
 
 
 def _stretches(report: Report) -> dict[str, np.ndarray]:
@@ -184,11 +176,7 @@ def _best_axis(report: Report, baselines: Mapping[str, Result]) -> dict[str, Any
     runs = [run.rewards for run in (report.learned, report.control)]
     shown = [run[:first].max() for run in runs for first in (20, None)]
     shown += [baseline.evaluation_accuracy for baseline in baselines.values()]
-    room = max(max(shown) - min(shown), 0.04)
-    low, high = max(shown) - 1.15 * room, max(shown) + 0.08 * room
-    step = int(round_step(100 * (high - low), 8, least=1))
-    marks = [mark / 100 for mark in range(0, 101, step) if low <= mark / 100 <= high]
-    return {"range": [low, high], "tickvals": marks, "tickformat": ".0%"}
+    return score_axis(ACCURACY, shown, "", 0.1, 0.04)
 
 
 def _periods(report: Report) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -201,3 +189,88 @@ def _periods(report: Report) -> tuple[list[dict[str, Any]], list[dict[str, Any]]
         if end - start > 0.12 * report.episodes
     ]
     return lines, labels
+
+
+def episode_chart(episode: "Snapshot", library: TrainedLibrary, settings: Settings) -> Chart:
+    """The weights that the agent read, what it did with each model, and the vote so far."""
+    models, colours = list(range(len(library))), model_colours(library)
+    kinds = 2 * episode.explored + episode.included
+    so_far = _accuracy_so_far(episode.included, library)
+    hover = _weight_hover(library, episode.weights)
+    weights = bars(models, _rooted(episode.weights), colours, 0.8, hover=hover, picks_step=True)
+    decisions = [
+        dots(models, np.where(kinds == kind, row, np.nan), colours, *mark, grows=True)
+        for row, (kind, mark) in enumerate(_MARKS.items())
+    ]
+    style = {"color": theme.EVALUATION, "width": 2.5, "shape": "hv"}
+    x = {"range": [-0.6 - 0.008 * len(models), 1.008 * len(models) - 0.4], "showgrid": False}
+    x["title"] = "Model, in the order visited"
+    x |= {"tickvals": models} if len(models) <= 20 else {}
+
+    def panel(name: str, y: Trace, height: int, *traces: Trace) -> Panel:
+        cursor = line([], y["range"], {"color": theme.OUTLINE, "width": 1.5})
+        cursor = moving(cursor, -1, x=[[model] * 2 for model in models])
+        return Panel(name, [*traces, cursor], x, y, height=height, is_below=True)
+
+    theta = _rooted_axis(episode.weights, 6, "Weight θ")
+    rows = row_axis([_DECISIONS[kind] for kind in _MARKS], showgrid=True)
+    shares = score_axis(ACCURACY, [0, 1], "Vote so far", 0.02)
+    panels = [
+        panel("weights", theta, 145, weights, *family_legend(library)),
+        panel("decisions", rows, 80, *decisions),
+        panel("vote", shares, 100, line(models, so_far.round(6), style, grows=True)),
+    ]
+    animation = Animation(
+        [
+            f"{_DECISIONS[kinds[model]]} (θ {episode.weights[model]:+.2g}): "
+            + model_name(library, model)
+            for model in models
+        ],
+        f"Reward {so_far[-1]:.1%}, with {episode.included.sum()} of {len(library)} included",
+    )
+    table = {
+        "model": models,
+        "weight": episode.weights,
+        "random": episode.explored,
+        "included": episode.included,
+        "evaluation_accuracy_so_far": so_far,
+    }
+    return Chart(
+        f"{settings.dataset}-EPRL-episode-{episode.episode + 1}",
+        f"Episode {episode.episode + 1:,}, decision by decision",
+        settings.describe(),
+        panels,
+        table,
+        animation if len(library) > 1 else None,
+    )
+
+
+def _accuracy_so_far(included: np.ndarray, library: TrainedLibrary) -> np.ndarray:
+    """The reward if the episode had ended after each decision."""
+    growing = included & (np.arange(len(library)) <= np.flatnonzero(included)[:, np.newaxis])
+    return np.append(0.0, ACCURACY.curve(library.evaluation, growing))[included.cumsum()]
+
+
+def _rooted(weights: Any) -> np.ndarray:
+    """A square-root scale, on which a few large weights do not flatten the rest."""
+    return np.sign(weights) * np.sqrt(np.abs(weights))
+
+
+def _weight_hover(library: TrainedLibrary, weights: np.ndarray) -> list[str]:
+    return list(map("{}<br>Weight {:.3g}".format, model_names(library), weights))
+
+
+def _rooted_axis(weights: np.ndarray, most_ticks: int, title: str) -> dict[str, Any]:
+    """Round ticks, well apart, for an axis that holds `_rooted(weights)`."""
+    low, high = min(0.0, float(_rooted(weights).min())), max(0.0, float(_rooted(weights).max()))
+    span, marks = (high - low) or 1.0, [0.0]
+    for mark in (sign * size for size in round_numbers(0, 500)[::-1] for sign in (1, -1)):
+        is_apart = np.abs(_rooted(marks) - _rooted(mark)).min() > span / most_ticks
+        if is_apart and low <= _rooted(mark) <= high:
+            marks.append(mark)
+    return {
+        "title": title,
+        "range": [low - 0.04 * span, high + 0.04 * span],
+        "tickvals": _rooted(marks).tolist(),
+        "ticktext": [f"{mark:g}".replace("-", "−") for mark in marks],
+    }

@@ -1,11 +1,14 @@
-"""The controls of the Sweep page."""
+"""The parts of the Sweep page: its controls, and the overview of the main settings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from pruning.comparison.axes import MOST_VALUES, Axis, sweepable
+from pruning.comparison.overview import Overview, one_at_a_time
+from pruning.comparison.sentences import interval_kind
 from pruning.comparison.sweep import Sweep
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
@@ -15,9 +18,8 @@ from pruning.parameters import MODELS, Choice, Parameter, as_text
 from pruning.search.parameters import ALPHA, SIZE
 from pruning.study.from_comparison import study_settings
 from pruning.ui.shell import url
-from pruning.ui.shell.state import has_changed, in_session
 from pruning.ui.shell.text import literal
-from pruning.ui.widgets import controls
+from pruning.ui.widgets import comparing, controls, figures
 
 VIEW = Choice(
     "sweep_view",
@@ -36,11 +38,6 @@ _VALUES_HELP = (
 )
 
 
-@dataclass
-class _Typed:
-    problem: str = ""
-
-
 def pick_axes(settings: Settings) -> list[Axis]:
     """Draw the controls of one or two parameters, and return their axes: none for an overview."""
     own = sweepable(settings.parts.method, settings)
@@ -49,21 +46,9 @@ def pick_axes(settings: Settings) -> list[Axis]:
     axes = [_pick_values(first, settings, "Values")]
     others = {name: parameter for name, parameter in own.items() if parameter is not first}
     labels = {_NONE: "Nothing"} | _titles(others)
-    against = Choice("against", "Against", _AGAINST_HELP, _NONE, labels)
-    if (second := controls.choose_among(against, width=170)) != _NONE:
+    if (second := controls.pick("against", "Against", _AGAINST_HELP, labels, width=170)) != _NONE:
         axes.append(_pick_values(others[second], settings, "Its values"))
     return axes
-
-
-def show_problems(axes: list[Axis], settings: Settings) -> None:
-    """What was wrong with the values last typed, until anything else changes."""
-    typed = in_session(_Typed)
-    if has_changed("sweep", (settings, axes)):
-        typed.problem = ""
-    if typed.problem:
-        st.warning(
-            literal(f"The values were not changed. {typed.problem}"), icon=":material/error:"
-        )
 
 
 def explanation(axis: Axis) -> str:
@@ -83,14 +68,9 @@ def pick_reference(axis: Axis, settings: Settings) -> str:
 
 def offer_study(found: Sweep, seeds: int) -> None:
     if found.settings.can_train:  # A study trains its models.
-        st.download_button(
-            "Save as a study",
-            study_settings(found, seeds),
-            file_name(f"sweep-{found.axes[0].parameter.name}", "toml"),
-            help="Settings for `pruning study run` or the Study page, to add more datasets to.",
-            on_click="ignore",
-            icon=":material/science:",
-        )
+        name = file_name(f"sweep-{found.axes[0].parameter.name}", "toml")
+        purpose = "Settings for `pruning study run` or the Study page, to add more datasets to."
+        controls.download("Save as a study", study_settings(found, seeds), name, purpose)
 
 
 def _pick_value(name: str, label: str, purpose: str, axis: Axis, settings: Settings) -> str:
@@ -98,7 +78,7 @@ def _pick_value(name: str, label: str, purpose: str, axis: Axis, settings: Setti
     url.forget_on_change(name, parameter=axis.parameter.name)
     labels = axis.labels_by_text
     usual = next(text for text in labels if labels[text] == axis.usual(settings))
-    return labels[controls.choose_among(Choice(name, label, purpose, usual, labels), width=210)]
+    return labels[controls.pick(name, label, purpose, labels, usual, width=210)]
 
 
 def _pick_parameter(own: Mapping[str, Parameter], settings: Settings) -> Parameter | None:
@@ -133,13 +113,12 @@ def _pick_values(parameter: Parameter, settings: Settings, label: str) -> Axis:
     )
 
     def on_edit(text: str) -> None:
-        in_session(_Typed).problem = ""
         if not text.strip():
             return url.forget(name)
         try:
             url.write(name, Axis.parse(parameter, text))
         except InputError as error:
-            in_session(_Typed).problem = str(error)
+            controls.refuse(f"The values were not changed. {error}")
 
     if isinstance(parameter, Choice):
         controls.widget(
@@ -159,3 +138,18 @@ def _pick_values(parameter: Parameter, settings: Settings, label: str) -> Axis:
         text = str(axis).replace(",", ", ")
         controls.widget(st.text_input, name, text, on_edit, label=label, help=_VALUES_HELP)
     return axis
+
+
+def offer_overview() -> None:
+    purpose = "Change each main setting in turn, and see the effects side by side."
+    st.button("Which settings matter?", on_click=partial(url.write, "sweep", EVERY), help=purpose)
+
+
+def show_overview(settings: Settings, seeds: int) -> None:
+    variants = one_at_a_time(settings)
+    comparison, is_complete = comparing.gather(variants, seeds)
+    found = Overview(comparison=comparison, settings=settings, origin=comparing.origin())
+    comparing.show_verdict(found, seeds, len(variants), is_complete)
+    if chart := found.charts["settings"]():
+        figures.show(chart, "settings", found=found, opened=partial(url.write, "sweep"))
+        st.caption(f"Click a setting's name to sweep it. {literal(interval_kind(comparison))}")

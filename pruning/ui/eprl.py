@@ -1,26 +1,40 @@
-"""What a run of EPRL came to: in numbers, in words, and one episode in full."""
+"""The parts of the EPRL page: running the agent, and what it came to."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from pruning.charts.eprl.episode import episode_chart
-from pruning.charts.eprl.learning import caption
+from pruning.charts.eprl import caption, episode_chart, reward_chart
 from pruning.comparison.paired import LEVEL, mcnemar
 from pruning.data.wording import counted
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
-from pruning.explain.control import Report
+from pruning.explain.control import ControlledRun, Report
 from pruning.library.members import TrainedLibrary
-from pruning.methods.reinforcement import best_so_far
+from pruning.methods.reinforcement import EPRL, best_so_far
 from pruning.parameters import Number
 from pruning.search.metrics import ACCURACY
+from pruning.search.parameters import (
+    ALPHA,
+    EPRL_PARAMETERS,
+    EPSILON,
+    PERIODS,
+    SEARCH_SEED,
+    TRACE_DECAY,
+)
 from pruning.search.voting import vote
-from pruning.ui.shell import url
+from pruning.ui.shell import runs, url
+from pruning.ui.shell.jobs import SEARCHING
+from pruning.ui.shell.state import remembered
+from pruning.ui.shell.waiting import wait_for
 from pruning.ui.widgets import controls, figures
 from pruning.ui.widgets.optimum import OPTIMUM
 
+_IN_FRONT = (ALPHA, TRACE_DECAY, EPSILON, PERIODS)
+# It can only shorten the run that the periods allow.
+_STOP = Number("stop_episode", "Stop", "", None, 1, 10**8, 1)
 LEARNER, CONTROL, GREEDY = "EPRL", "No learning", "Forward selection"
 INTRODUCTION = (
     "In each **episode** an agent visits the models in turn and includes those whose **weight** "
@@ -33,15 +47,70 @@ _HELP = {
     GREEDY: "Greedy search that adds the model which leaves the most accurate ensemble (FS).",
     OPTIMUM: "The best of all subsets on the evaluation set, found by trying every one.",
 }
-_EPISODE = Number(
-    "episode",
-    "Episode to replay",
-    "About a hundred episodes of each period are recorded in full, and so is the best one.",
-    None,
-    1,
-    10**8,
-    1,
-)
+_RECORDED = "About a hundred episodes of each period are recorded in full, and so is the best one."
+_EPISODE = Number("episode", "Episode to replay", _RECORDED, None, 1, 10**8, 1)
+
+
+@dataclass(eq=False)
+class _KeptRun:
+    """A visitor's trial, which outlives changes of the periods."""
+
+    trial: ControlledRun
+    stopped: Report | None = None
+
+
+def pick(settings: Settings) -> tuple[Settings, int | None]:
+    """Draw the controls in a row. Returns the full settings, and the episode to stop at."""
+    values = {parameter: controls.control(parameter, width=140) for parameter in _IN_FRONT}
+    with st.popover("More", help="Rarer options of the agent."):
+        values |= {p: controls.control(p) for p in EPRL_PARAMETERS if p not in values}
+    settings = settings.with_method(EPRL, **{p.name: value for p, value in values.items()})
+
+    # A stop belongs to the run that was stopped.
+    url.forget_on_change(_STOP.name, settings=settings)
+    stop = url.read(_STOP.name, _STOP.parse, None, optional=True)
+
+    if stop is None:
+        purpose = "Explore afresh with the weights kept, exactly as a longer run would have."
+        longer = partial(url.write, PERIODS.name, values[PERIODS] + 1)
+        is_last = values[PERIODS] == PERIODS.high
+        st.button("One more period", None, purpose, longer, type="primary", disabled=is_last)
+    else:
+        purpose = "Play on from the stop, exactly as an unbroken run would have."
+        st.button("Continue", None, purpose, partial(url.forget, _STOP.name), type="primary")
+    return settings, stop
+
+
+def play(settings: Settings, stop: int | None, baselines: dict[str, Result]) -> Report:
+    """The runs on the baselines' library. Until they end, shows them live and raises `NotReady`."""
+    options = dict(settings.options)
+    periods = options.pop(PERIODS.name)
+
+    def start() -> _KeptRun:
+        predictions, own = next(iter(baselines.values())).library.evaluation, options.copy()
+        seed = settings.seed if (given := own.pop(SEARCH_SEED.name)) is None else given
+        return _KeptRun(ControlledRun(predictions, seed, **own))
+
+    kept = remembered("agent", (runs.runner().key(settings), options), start)
+    if kept.stopped and kept.stopped.episodes == stop and kept.stopped.periods == periods:
+        return kept.stopped
+
+    def draw_live() -> None:
+        if report := kept.trial.latest:
+            figures.plot(reward_chart(report, baselines, settings), "live")
+
+    def keep_the_best() -> None:
+        # The agent may play on for a moment, so the report is kept as it stands.
+        kept.stopped = report = kept.trial.latest
+        url.write(_STOP.name, report.episodes if report else 1)
+
+    return wait_for(
+        (kept, periods, stop),
+        lambda progress: kept.trial.play(periods, stop, progress),
+        SEARCHING,
+        meanwhile=draw_live,
+        on_stop=keep_the_best,
+    )
 
 
 def results_of(report: Report, library: TrainedLibrary, settings: Settings) -> dict[str, Result]:
@@ -133,13 +202,10 @@ def show_episode(report: Report, library: TrainedLibrary, settings: Settings) ->
     episode = recorded[number]
     chart = replace(episode_chart(episode, library, settings), caption=caption(report, settings))
     figures.show(chart, "episode", "decision")
+    is_best = episode is report.learned.best_episode
     st.caption(
-        (
-            "This episode found the subset that is kept. "
-            if episode is report.learned.best_episode
-            else ""
-        )
-        + f"With ε at {report.learned.epsilons[episode.episode]:.2f}, {episode.explored.sum()} of "
+        f"{'This episode found the subset that is kept. ' if is_best else ''}"
+        f"With ε at {report.learned.epsilons[episode.episode]:.2f}, {episode.explored.sum()} of "
         f"its {len(library)} decisions were random. A model with no mark was left out because its "
         "weight was not above 0. The agent is told only the last value of the vote so far."
     )

@@ -1,1 +1,0 @@
-"""Charts of what the agent of EPRL does and learns."""
