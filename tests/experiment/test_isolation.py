@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
-from pruning.study.cell import measure
 
 import pruning
+from pruning.comparison.run import Run
 from pruning.library import cache
 from pruning.progress import Progress
 
@@ -92,13 +92,13 @@ def test_a_warning_filter_set_during_a_training_outlasts_it():
 
 def test_a_study_does_not_count_another_threads_time(monkeypatch):
     monkeypatch.setattr("time.process_time", lambda: pytest.fail("The whole process's clock."))
-    assert measure(small(cache=False).run(), keep_curve=False).training.seconds > 0
+    assert Run.of(small(cache=False).run()).training_seconds > 0
 
 
 def test_the_smallest_peak_is_that_of_the_measure():
     result = pruning.Experiment("glass", "homogeneous", 20).run("FSMXE")
     by_accuracy = result.curves["evaluation_accuracy"].argmax() + 1
-    assert measure(result, keep_curve=False).outcome.smallest_peak == result.size != by_accuracy
+    assert Run.of(result).smallest_peak == result.size != by_accuracy
 
 
 def test_a_class_of_one_row_in_sixty_is_said_to_be_untested():

@@ -3,9 +3,9 @@
 import io
 
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from PIL import Image
-from pruning.charts.restyled import restyled_chart
 
 from pruning.charts import theme
 from pruning.charts.chart import Animation, Chart
@@ -17,6 +17,7 @@ from pruning.export import images
 from pruning.export.drawing.text import fill_in, number, unmarked
 from pruning.export.drawing.unpainted import UnpaintedWarning
 from pruning.export.formats import FORMATS, View
+from pruning.export.notebook_figure import restyled
 from pruning.export.presets import PRESETS
 from tests.export.reading import pdf_page, pixels, squeezed, svg_text
 from tests.export.sheets import laid_out
@@ -26,7 +27,7 @@ BARE = {"showgrid": False}
 
 
 def chart_of(traces, **layout):
-    return restyled_chart(theme.figure(traces, **{"xaxis": BARE, "yaxis": BARE} | layout))
+    return restyled(go.Figure(traces, {"template": {}, "xaxis": BARE, "yaxis": BARE} | layout))
 
 
 class Picture:

@@ -14,6 +14,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from matplotlib.colors import to_rgb
 from PIL import Image
@@ -165,7 +166,7 @@ def test_at_an_odd_size_a_figure_is_sound_or_says_what_it_lacks(charts):
 
 def test_on_a_phone_only_small_panels_stand_side_by_side(charts):
     for chart in charts:
-        figure = chart.phone_figure
+        figure = go.Figure(chart.laid_out(for_a_phone=True))
         assert len(figure.data) == len(chart.figure.data)
         widths = [np.ptp(axis.domain) for axis in figure.select_xaxes()]
         needed = [panel.width for panel in chart.panels]

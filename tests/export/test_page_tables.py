@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import streamlit as st
 
-from pruning.ui.widgets import tables
+from pruning.ui.widgets import controls, tables
 from tests.export.reading import csv_rows
 
 
@@ -16,6 +16,7 @@ def downloads(monkeypatch):
     files, page = {}, mock.MagicMock()
     page.download_button = lambda label, render, name, *_, **__: files.update({name: render()})
     monkeypatch.setattr(tables, "st", page)
+    monkeypatch.setattr(controls, "st", page)
     return files
 
 
@@ -25,9 +26,9 @@ def test_columns_headings_and_number_formats_follow_the_page(downloads):
         pd.Index(["=SUM(A1)", "$5 & 10%_"], name="Dataset"),
     )
     looks = {
-        "share": st.column_config.NumberColumn("Share", format="percent"),
+        "share": st.column_config.NumberColumn("Share", format="%.3f"),
         "hidden": None,
-        "rows": st.column_config.NumberColumn(format="localized"),
+        "rows": st.column_config.NumberColumn(format="%d rows"),
     }
     named = {"hide_index": False, "column_config": looks, "draw": mock.Mock()}
     tables.show(frame.style, "key", "My table", caption="iris · seed 0", **named)
@@ -40,6 +41,6 @@ def test_columns_headings_and_number_formats_follow_the_page(downloads):
     assert r"\caption{My table (iris $\cdot$ seed 0)}" in latex
     assert [line for line in latex if line.endswith(r"\\")] == [
         r"Dataset & Share & rows \\",
-        r"=SUM(A1) & 12.35\% & 12,345 \\",
-        r"\$5 \& 10\%\_ & -- & 6 \\",
+        r"=SUM(A1) & 0.123 & 12345 rows \\",
+        r"\$5 \& 10\%\_ & -- & 6 rows \\",
     ]

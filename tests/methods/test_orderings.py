@@ -1,4 +1,4 @@
-"""The later methods against their definitions, spelled out slowly, and the plain baselines."""
+"""The published orderings against their definitions, spelled out slowly, and the plain baselines."""
 
 import ast
 import inspect
@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 import pruning
-from pruning.methods import later
+from pruning.methods import orderings
 from tests.samples import awkward_predictions, random_predictions
 
 each_seed = pytest.mark.parametrize("seed", range(4))
@@ -28,8 +28,8 @@ def test_orientation_orders_by_the_angle_to_the_reference(seed):
     ]
     order = sorted(range(12), key=angles.__getitem__)
     mean = np.mean([angle for angle in angles if angle < math.pi / 2])
-    assert later.orientation(predictions, y).tolist() == order
-    assert later.orientation(predictions, y, cut=True).tolist() == [
+    assert orderings.orientation(predictions, y).tolist() == order
+    assert orderings.orientation(predictions, y, cut=True).tolist() == [
         m for m in order if angles[m] < mean
     ]
 
@@ -40,7 +40,7 @@ def test_kappa_pruning_takes_the_least_agreeing_pairs(seed):
     pairs = sorted(
         combinations(range(8), 2), key=lambda pair: cohen_kappa_score(*predictions[[*pair]])
     )
-    assert later.kappa(predictions, y) == list(dict.fromkeys(m for pair in pairs for m in pair))
+    assert orderings.kappa(predictions, y) == list(dict.fromkeys(m for pair in pairs for m in pair))
 
 
 @each_seed
@@ -57,11 +57,13 @@ def test_drep_is_the_papers_algorithm_on_two_classes(seed, rho):
         left.sort(key=lambda model: h[model] @ h[chosen].sum(axis=0))
         tried = left[: math.ceil(round(rho * len(left), 9))]
         chosen.append(min(tried, key=lambda model: error([*chosen, model])))
-    assert later.diversity_regularized(predictions, y, rho) == chosen
+    assert orderings.diversity_regularized(predictions, y, rho) == chosen
 
 
 @pytest.mark.parametrize("case", awkward_predictions())
-@pytest.mark.parametrize("order", [later.orientation, later.kappa, later.diversity_regularized])
+@pytest.mark.parametrize(
+    "order", [orderings.orientation, orderings.kappa, orderings.diversity_regularized]
+)
 def test_awkward_models_still_get_an_order(order, case):
     predictions, y = awkward_predictions()[case]
     assert sorted(order(predictions, y)) == list(range(len(predictions)))
@@ -69,7 +71,9 @@ def test_awkward_models_still_get_an_order(order, case):
 
 def test_they_need_only_public_names():
     imports = [
-        n for n in ast.walk(ast.parse(inspect.getsource(later))) if isinstance(n, ast.ImportFrom)
+        n
+        for n in ast.walk(ast.parse(inspect.getsource(orderings)))
+        if isinstance(n, ast.ImportFrom)
     ]
     ours = [
         (n.module, name.name) for n in imports for name in n.names if n.module.startswith("pruning")

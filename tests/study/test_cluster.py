@@ -66,9 +66,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results_of_a_plug_in_too(d
     store, hold = tmp_path / "small.jsonl", Hold(tmp_path)
     hold.at("Running the study", 0.01)
     with run("--scheduler", address, hold=hold) as command:
-        wait_until(lambda: store.exists() and b'{"cell"' in store.read_bytes())
+        wait_until(lambda: store.exists() and b'{"run"' in store.read_bytes())
         workers[0][0].kill()
-        assert store.read_bytes().count(b'{"cell"') == 1
+        assert len(read_store(store).cells) == 1
         hold.release()
         _, errors = command.communicate(timeout=300)
     assert command.returncode == 0, errors

@@ -64,7 +64,7 @@ def draw_panel(ax: Axes, panel: Panel, layout: Any, pen: Pen, alone: bool) -> Dr
     ax.autoscale_view()
     for letter, spec in specs.items():
         ticks.set_limits(ax, letter, spec, kept.get(letter))
-        ticks.dress(ax, letter, spec, pen, 0.4 * 72 * ax.figure.bbox.width / ax.figure.dpi)
+        ticks.set_up(ax, letter, spec, pen, 0.4 * 72 * ax.figure.bbox.width / ax.figure.dpi)
     for shape in panel.shapes:
         traces.draw_shape(ax, shape, pen)
     for note in all_notes(panel):

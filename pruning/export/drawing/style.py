@@ -4,13 +4,16 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from matplotlib.colors import to_rgba
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
 
 from pruning.charts import theme
 from pruning.charts.marks import Trace
 from pruning.export.drawing import fonts
 
 MUTED = "#5B6579"
+_SHADES = ("rgba(99, 102, 241, 0.08)", theme.TEST)
 _DASHES = {
     "dot": (1, 1),
     "dash": (3, 3),
@@ -54,6 +57,28 @@ def colour(value: str, opacity: float = 1.0) -> Colour:
         return (red / 255, green / 255, blue / 255, opacity * (alpha[0] if alpha else 1.0))
     red, green, blue, own = to_rgba("none" if value == "transparent" else value)
     return (red, green, blue, own * opacity)
+
+
+def legible_on(fill: Any) -> str:
+    """Ink or white, whichever stands out on `fill`, itself on white."""
+    brightness = np.dot((0.299, 0.587, 0.114), fill[:3]) * fill[3] + 1 - fill[3]
+    return theme.INK if brightness >= 0.5 else "white"
+
+
+def colour_map(spec: Trace, values: np.ndarray, letter: str) -> ScalarMappable:
+    """The colour scale of a heatmap, whose `letter` is "z", or of markers, whose is "c"."""
+    known = values[np.isfinite(values)]
+    low, high = (known.min(), known.max()) if known.size else (0, 1)
+    if (middle := spec.get(f"{letter}mid")) is not None:
+        reach = max(abs(low - middle), abs(high - middle))
+        low, high = middle - reach, middle + reach
+    low, high = spec.get(f"{letter}min", low), spec.get(f"{letter}max", high)
+    if low == high:
+        low, high = low - 0.5, high + 0.5
+    stops = [(at, colour(name)) for at, name in spec.get("colorscale", enumerate(_SHADES))]
+    shades = LinearSegmentedColormap.from_list("scale", stops, N=1024)
+    flipped = spec.get("reversescale", False)
+    return ScalarMappable(Normalize(low, high), shades.reversed() if flipped else shades)
 
 
 @dataclass(frozen=True)

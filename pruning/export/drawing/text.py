@@ -1,9 +1,11 @@
-"""Plotly's text in Matplotlib: its tags, its lines and its number formats."""
+"""Plotly's text in Matplotlib: its tags, its number formats and its templates."""
 
 import html
 import math
 import re
+from collections.abc import Mapping
 from itertools import groupby
+from numbers import Real
 from typing import Any
 
 from matplotlib import rcParams
@@ -112,8 +114,10 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
 
 
-def number(value: float, pattern: str = "") -> str:
+def number(value: Any, pattern: str = "") -> str:
     """`value` in one of d3's formats, which differ a little from Python's."""
+    if not isinstance(value, Real):
+        return "" if value is None else str(value)
     amount, plain = float(value) + 0.0, pattern.replace("~", "")
     if not pattern:
         text = format(round(amount, 12), ",.10g" if abs(amount) >= 10_000 else ".10g")
@@ -125,3 +129,13 @@ def number(value: float, pattern: str = "") -> str:
     if "~" in pattern:
         text = re.sub(r"(\.\d*?[1-9])0+(?!\d)|\.0+(?!\d)", r"\1", text)
     return re.sub(r"^-(?=[0.]*%?$)", "+" if "+" in pattern else "", text).replace("-", "−")
+
+
+def fill_in(template: str, values: Mapping[str, Any]) -> str:
+    """A `texttemplate` such as "%{z:.1%}" or "%{customdata[0]}", for one point."""
+
+    def field(match: re.Match[str]) -> str:
+        value = values[match["name"]]
+        return number(value[int(match["at"])] if match["at"] else value, match["format"] or "")
+
+    return re.sub(r"%\{(?P<name>\w+)(?:\[(?P<at>\d+)\])?(?::(?P<format>[^}]*))?\}", field, template)

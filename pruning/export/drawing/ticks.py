@@ -20,7 +20,7 @@ from pruning.export.drawing.text import is_bold, number, unmarked, wrapped
 LINE_HEIGHT = 1.2
 
 
-def dress(ax: Axes, letter: str, spec: Axis, pen: Pen, widest: float) -> None:
+def set_up(ax: Axes, letter: str, spec: Axis, pen: Pen, widest: float) -> None:
     """Once its traces are drawn. Names beside it are at most `widest` points wide."""
     axis, (near, far) = (
         getattr(ax, f"{letter}axis"),

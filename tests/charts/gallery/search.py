@@ -1,8 +1,7 @@
-from pruning.charts.restyled import restyled_chart
-
 import pruning
 from pruning.charts.run.overlay import overlay_chart
 from pruning.charts.run.search import search_chart
+from pruning.export.notebook_figure import restyled
 
 
 def charts(experiment):
@@ -15,5 +14,5 @@ def charts(experiment):
         search_chart(results[0]),
         search_chart(results[2], scale="linear"),
         overlay_chart(results, panels=["curves", "evaluation"]),
-        restyled_chart(results[1].plot().update_layout(font_family="serif")).only(["curves"]),
+        restyled(results[1].plot().update_layout(font_family="serif")).only(["curves"]),
     ]
