@@ -100,7 +100,7 @@ def test_each_addition_takes_one_file_and_one_line(tmp_path):
             lists = [
                 file for file in map(new.with_name, ("registry.py", "__init__.py")) if file.exists()
             ]
-            lists[0].write_text(read(lists[0]).replace('"])', f'", "{new.stem}"])', 1), "utf-8")
+            lists[0].write_text(read(lists[0]).replace('"]', f'", "{new.stem}"]', 1), "utf-8")
     line = "pruning run iris --library linear --method BTWRE --metric error --json"
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
     printed = subprocess.check_output(

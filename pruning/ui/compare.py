@@ -95,7 +95,9 @@ def show_variants(comparison: Comparison) -> None:
             figures.show(chart, key="variants")
         controls.control(choice, width=220)
     else:
-        place.info("Add greedy methods to map them by direction, evaluation set and measure.")
+        place.info(
+            "Add three or more greedy methods to map them by direction, evaluation set and measure."
+        )
 
 
 def show_curves(comparison: Comparison) -> None:

@@ -151,5 +151,9 @@ def show_overview(settings: Settings, seeds: int) -> None:
     found = Overview(comparison=comparison, settings=settings, origin=comparing.origin())
     comparing.show_verdict(found, seeds, len(variants), is_complete)
     if chart := found.charts["settings"]():
-        figures.show(chart, "settings", found=found, opened=partial(url.write, "sweep"))
-        st.caption(f"Click a setting's name to sweep it. {literal(interval_kind(comparison))}")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.caption("Sweep one of them:", width="content")
+            for axis, *_ in found.effects:
+                st.button(axis.title, on_click=partial(url.write, "sweep", axis.parameter.name))
+        figures.show(chart, "settings", found=found)
+        st.caption(literal(interval_kind(comparison)))

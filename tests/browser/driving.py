@@ -1,6 +1,5 @@
 """Starting the app, and the moves that browser tests share."""
 
-import json
 import os
 import socket
 import subprocess
@@ -82,9 +81,7 @@ def reopened(page):
 
 
 def assert_same_chart(app, page, key):
-    specs = [each.proto.spec for each in app.get("plotly_chart") if each.key == f"plot-{key}"]
-    [figure] = map(json.loads, specs) if specs else [played(app, key)["figure"]]
-    sent, deadline = figure["data"], time.monotonic() + 60
+    sent, deadline = played(app, f"plot-{key}")["figure"]["data"], time.monotonic() + 60
     # A page's address changes before its charts do.
     while (drawn := _without_additions(traces(page, key), sent)) != sent:
         assert time.monotonic() < deadline, f"{drawn} is not {sent}"

@@ -5,7 +5,7 @@ def test_it_opens_as_the_flags_say(command, tmp_path):
     file = tmp_path / "iris.html"
     flags = "--models 8 --method bsmar --option o=0.1 --step 2 --hide"
     assert command("handout", "iris", *flags.split(), "-o", file)[0] == 0
-    view = message_in(file.read_text("utf-8"))["view"]
+    view = message_in(file.read_text("utf-8"))["usual"]
     assert view == {"method": "BSMAR", "o": "0.1", "step": "2", "hide": "answer"}
 
 

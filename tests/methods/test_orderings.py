@@ -1,4 +1,4 @@
-"""The published orderings against their definitions, spelled out slowly, and the plain baselines."""
+"""The published orderings against their slow definitions, and the plain baselines."""
 
 import ast
 import inspect

@@ -142,7 +142,9 @@ def test_an_error_names_the_users_file_and_line(experiment):
         return {}["absent"]
 
     line = broken.__code__.co_firstlineno + 1
-    with pytest.raises(InputError, match=f"KeyError: 'absent', at test_own.py, line {line}"):
+    with pytest.raises(
+        InputError, match=f"KeyError: 'absent', at test_user_methods.py, line {line}"
+    ):
         experiment.run(Greedy(broken))
     with pytest.raises(InputError, match="SystemExit"):
         experiment.run(Ordering(lambda predictions, y: sys.exit(1)))

@@ -56,9 +56,16 @@ def explored(app):
 
 
 def played(app, key=""):
-    """What the page has told the player of an animated chart, if it has one."""
-    told = _told(app, "player", key)
+    """What the page has told the player of a chart, if it has one."""
+    told = _told(app, "chart", key)
     return told and json.loads(told["playback"])
+
+
+def figures(app):
+    """Plotly's figure of each chart of the page."""
+    protos = (each.proto for each in app.get("bidi_component"))
+    told = (json.loads(each.json) for each in protos if each.component_name == "chart")
+    return [json.loads(each["playback"])["figure"] for each in told]
 
 
 def taught(app):

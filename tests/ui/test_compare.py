@@ -5,7 +5,7 @@ from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.methods.registry import PAPER_VARIANTS
 from pruning.paths import APP_ROOT
-from tests.ui.driving import open_app, session_of, settle
+from tests.ui.driving import figures, open_app, session_of, settle
 
 SMALL = {"dataset": "iris", "models": 10, "seeds": 2}
 COMPARE = SMALL | {"methods": "FSFSD,BEST"}
@@ -114,11 +114,11 @@ def test_a_reference_does_not_follow_to_another_parameter():
 def test_bad_typed_values_change_nothing():
     app = open_app("sweep", **SMALL | {"size_values": "1,3"})
     settle(app.text_input("widget-size_values").set_value("1, many").run())
-    assert "size cannot be 'many'" in words(app.warning)
+    assert "size cannot be 'many'" in words(app.toast)
     assert list(table(app).index) == ["1", "3"]
     settle(app.text_input("widget-size_values").set_value("").run())
     assert list(table(app).index) == ["1", "2", "5", "10"]
-    assert not app.warning
+    assert not app.toast
 
 
 def test_an_old_address_sent_by_a_timer_is_no_link():
@@ -140,19 +140,11 @@ def test_a_choice_that_no_longer_suits_is_reset_in_plain_words():
 
 def test_a_method_is_added_at_a_second_setting():
     app = open_app("compare", **SMALL | {"methods": "FSMAR"})
-    next(box for box in app.selectbox if box.label == "Option").set_value("o").run()
-    next(box for box in app.text_input if box.label == "Value").set_value("0.075").run()
-    settle(next(button for button in app.button if button.label == "Add").click().run())
+    settle(app.multiselect("widget-methods").select("fsmar o=0.075").run())
     assert table(app)["test_accuracy"].to_dict() == {
         "FSMAR": mean_test_accuracy("FSMAR", [0, 1]),
         "FSMAR o=0.075": mean_test_accuracy("FSMAR", [0, 1], o=0.075),
     }
-
-
-def test_the_complaint_about_typed_values_goes_with_the_dataset():
-    app = open_app("sweep", **SMALL)
-    assert settle(app.text_input("widget-size_values").set_value("many").run()).warning
-    assert not settle(app.selectbox("widget-dataset").set_value("labor").run()).warning
 
 
 def press(app, label):
@@ -161,8 +153,8 @@ def press(app, label):
 
 def test_one_click_shows_which_settings_matter_and_another_opens_one():
     app = press(open_app("sweep", dataset="xor", library="small", seeds=2), "Which settings matter")
-    assert len(app.get("plotly_chart")) == 8
-    assert press(app, "**Label noise**").query_params["label_noise_values"].startswith("0.0,0.1")
+    assert sum(name.startswith("xaxis") for name in figures(app)[0]["layout"]) == 8
+    assert press(app, "Label noise").query_params["label_noise_values"].startswith("0.0,0.1")
 
 
 def test_data_that_cannot_tell_offers_generated_data_and_a_study(monkeypatch):

@@ -19,7 +19,7 @@ from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from tests.prediction_files import arrays, file_a_model, save, wide
 from tests.tables import AWKWARD, MODEL_NAMES, as_csv, fruit, predictions
-from tests.ui.driving import explored, follow, open_app, session_of, settle
+from tests.ui.driving import explored, figures, follow, open_app, session_of, settle
 
 FRUIT = as_csv(fruit())
 SMALL = {"dataset": "iris", "models": 12}
@@ -104,7 +104,7 @@ def test_an_upload_works_on_every_page_and_goes_with_its_visitor(content, monkey
     assert app.error.values + app.warning.values == []
     for page in ("compare", "sweep", "eprl"):
         ran.clear()
-        assert go(app, page).get("plotly_chart")
+        assert figures(go(app, page))
         assert "fruit.csv" in ran
         assert app.error.values + app.warning.values == []
     app.switch_page(APP_ROOT / "pages" / "learn.py").query_params["lesson"] = "challenge"
@@ -222,9 +222,9 @@ def test_names_and_labels_stay_text():
     assert literal("<i>$a$ :blue[b].csv") in texts(app)
     for page in ("data", "explore", "compare", "sweep", "eprl"):
         markdown = " ".join(texts(go(app, page)))
-        charts = " ".join(chart.proto.spec for chart in app.get("plotly_chart"))
+        charts = json.dumps(figures(app))
         assert not any(text in markdown for text in ("<b>x", "<i>$", ":red[", ":blue[", " $5"))
-        assert not any(text in json.dumps(charts) + charts for text in ("<b>x", "u003ex", "$5"))
+        assert not any(text in charts for text in ("<b>x", "$5"))
 
 
 @pytest.mark.parametrize("instant_bytes", [10**6, -1], ids=["small", "in the background"])

@@ -25,10 +25,11 @@ def test_a_link_of_the_manual_is_understood_in_full(page, query):
     quick = {"seeds": 1, "models": 20} if page in ("compare", "sweep") else {}
     app = open_app(page, **link | quick)
     drawn = {each.proto.component_name for each in app.get("bidi_component")}
-    assert app.get("plotly_chart") or drawn & {"player", "lesson", "explorer"}
+    assert drawn & {"chart", "lesson", "explorer"}
     assert not app.warning
     assert not app.error
-    assert link.keys() <= app.query_params.keys()
+    is_redirected = link.get("lesson") == "challenge"
+    assert ({"picked"} if is_redirected else link.keys()) <= app.query_params.keys()
 
 
 def test_the_short_classes_trio_beats_its_best_member_and_all_the_models():

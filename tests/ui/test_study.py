@@ -8,15 +8,15 @@ from pruning.study.store import as_store
 from pruning.ui.study import running
 from pruning.ui.study.views import VIEWS
 from tests.study.studies import SMALL, planned
-from tests.ui.driving import open_app, session_of, settle
+from tests.ui.driving import figures, open_app, session_of, settle
 
 
 def views(app):
     return app.button_group(key="widget-study_view")
 
 
-def html_of(app):
-    return "".join(element.proto.body for element in app.get("html"))
+def has_verdicts(app):
+    return any("-badge[" in text.value for text in app.markdown)
 
 
 def visit_every_view(app):
@@ -25,7 +25,7 @@ def visit_every_view(app):
     for name in names:
         settle(views(app).set_value(name).run())
         assert not app.error, name
-        assert app.dataframe or app.get("plotly_chart") or "<td" in html_of(app), name
+        assert app.dataframe or figures(app) or has_verdicts(app), name
     return set(names)
 
 
@@ -40,7 +40,7 @@ def problem(app):
 
 def test_it_opens_on_the_verdicts_and_the_stored_studies_fill_every_view():
     app = open_app("study")
-    assert "<th>A selection set beats the training set</th>" in html_of(app)
+    assert any("A selection set beats the training set" in text.value for text in app.markdown)
     seen = visit_every_view(app)
     settle(app.selectbox(key="widget-study").set_value("eprl-2009").run())
     assert seen | visit_every_view(app) == set(VIEWS) - {"effects"}
@@ -61,7 +61,7 @@ def test_a_link_chooses_the_methods_to_rank():
 def test_a_link_with_an_unknown_method_falls_back_and_says_so():
     app = open_app("study", study_view="ranks", study_group="chosen", study_methods="ALL|XYZ")
     assert "Unknown method 'XYZ'" in app.warning[0].value.replace("\\", "")
-    assert app.get("plotly_chart")
+    assert figures(app)
 
 
 def test_a_link_names_no_file_and_starts_no_study():

@@ -21,9 +21,9 @@ _MOST_COLUMNS_WITH_DETAIL = 8
 
 
 def variants_chart(comparison: Comparison, quantity: str = "test_accuracy") -> Chart | None:
-    """The greedy methods by direction, evaluation set and measure. None if there are none."""
+    """The greedy methods by direction, evaluation set and measure. None for just one or two."""
     greedy = [variant for variant in VARIANTS if variant.name in comparison.entries]
-    if not greedy:
+    if len(greedy) < 3:
         return None
     measures = list(dict.fromkeys(row.measure.name for row in greedy))
     searches = sorted(

@@ -1,10 +1,8 @@
 """A chart on a page, with its heading, its export menu and, if it moves, its player."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from plotly.offline import get_plotlyjs_version
@@ -34,49 +32,40 @@ class _Screen:
     is_narrow: bool = False  # As a phone's, which only the browser can tell.
 
 
-def show(
-    chart: Chart, key: str, step_name: str = "step", found: "Findings | None" = None, **look: Any
-) -> None:
+def show(chart: Chart, key: str, step_name: str = "step", found: "Findings | None" = None) -> None:
     """Draw a chart. `key` is unique on the page, and made of letters, digits and hyphens.
 
     An animation plays in the browser. Exports show the step at which it comes to rest, and the URL
     keeps that under `step_name`. With what was `found`, the export menu offers its notebook.
     """
     step = _resting_step(chart, step_name)
-
-    def note(settled: dict[str, Any]) -> None:
-        if settled["id"] == page.chart_id(chart):
-            url.write(step_name, None if settled["step"] is None else settled["step"] + 1)
-
     with st.container(border=True, key=f"chart-{key}", gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{literal(chart.title)}**", width="stretch")
             with st.container(width="content"):
                 export_menu.show(chart, View(step), key, found)
-        plot(chart, key, step, settled=note, **look)
+        plot(chart, key, step, step_name)
 
 
-def plot(
-    chart: Chart, key: str, step: int | None = None, **listeners: Callable[[Any], None]
-) -> None:
-    """The figure alone. `opened` hears the name of a panel whose heading is clicked."""
+def plot(chart: Chart, key: str, step: int | None = None, step_name: str = "step") -> None:
+    """Draw the figure alone."""
     screen, key = in_session(_Screen), f"plot-{key}"
-    listeners["narrowed"] = partial(setattr, screen, "is_narrow")
 
-    def hear(event: str) -> None:
-        if (value := widget_value(key).get(event)) is not None:
-            listeners[event](value)
+    def note_step() -> None:
+        if (settled := widget_value(key).get("settled")) and settled["id"] == page.chart_id(chart):
+            url.write(step_name, None if settled["step"] is None else settled["step"] + 1)
+
+    def note_width() -> None:
+        if (is_narrow := widget_value(key).get("narrowed")) is not None:
+            screen.is_narrow = is_narrow
 
     data = {"script": PLOTLY_SCRIPT, "title": chart.title, "is_narrow": screen.is_narrow}
-    callbacks: dict[str, Any] = {f"on_{event}_change": partial(hear, event) for event in listeners}
+    data["playback"] = page.playback(chart, step, screen.is_narrow)
     # Plotly puts its styles in the page's head, from which they would not reach a shadow root.
-    st.components.v2.component(
+    draw = st.components.v2.component(
         "chart", js=joined(_SCRIPT), css=page.PLAYER_CSS, isolate_styles=False
-    )(
-        key=key,
-        data=data | {"playback": page.playback(chart, step, screen.is_narrow)},
-        **callbacks,
     )
+    draw(key=key, data=data, on_settled_change=note_step, on_narrowed_change=note_width)
 
 
 def plotly_route() -> Route:
