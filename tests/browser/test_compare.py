@@ -19,7 +19,7 @@ WebSocket.prototype.addEventListener = function (kind, hear, ...rest) {
 
 
 def finish(page, seeds):
-    expect(page.get_by_text(f"paired over {seeds} seeds")).to_be_visible()
+    expect(page.get_by_text(f"paired over {seeds} splits")).to_be_visible()
     expect(page.locator(".st-key-progress")).to_have_count(0)
 
 
@@ -60,7 +60,7 @@ def test_results_appear_as_they_finish_and_survive_cancel(server, hold, visit):
     # What is half typed outlasts the page's own reruns.
     page.get_by_role("textbox", name="Values").fill("1, 7, ")
     hold.at("Run 5 of 10")
-    expect(page.get_by_text("paired over 2 seeds")).to_be_visible()
+    expect(page.get_by_text("paired over 2 splits")).to_be_visible()
     expect(page.get_by_role("textbox", name="Values")).to_have_value("1, 7, ")
 
     page.get_by_role("button", name="Cancel").click()
@@ -115,7 +115,7 @@ def test_on_a_phone_study_has_its_menu_and_nothing_is_covered_or_out_of_sight(se
       return found.some((one) => one.textContent.includes(last)) && found.every((one) =>
         one.getBoundingClientRect().left >= 0 && one.getBoundingClientRect().right <= 390);
     }"""
-    page.wait_for_function(all_in_sight, arg=[".verdicts td", "BSCON"])
+    page.wait_for_function(all_in_sight, arg=[".st-key-table-verdicts p", "BSCON"])
     for view in ("Ranks", "Size"):
         page.get_by_role("radio", name=view).click()
         chart(page, "pairs" if view == "Ranks" else "rank-against-size")

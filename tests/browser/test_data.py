@@ -73,11 +73,11 @@ def test_stop_during_a_large_upload_keeps_the_dataset_in_use(server, hold, visit
     page = visit(f"{server}/data?dataset=iris")
     expect(chart(page, "classes")).to_contain_text("setosa")
     wait_until_drawn(page)
-    hold.at("Reading the rows")
+    hold.at("Reading the columns")
     large = {"name": "large.csv", "mimeType": "text/csv", "buffer": as_csv(fruit(10_000))}
     page.locator("input[type=file]").set_input_files(large)
     progress = page.locator(".st-key-progress")
-    expect(progress).to_contain_text("Reading the rows")
+    expect(progress).to_contain_text("Reading the columns")
     progress.get_by_role("button", name="Stop").click()
     expect(progress).to_have_count(0)
     expect(chart(page, "classes")).to_contain_text("setosa")

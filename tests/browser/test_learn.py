@@ -52,7 +52,7 @@ def test_move_answer_play_and_follow_a_lesson_into_explore(server, visit):
     link = page.get_by_role("link", name="Open this search in Explore")
     assert link.evaluate("link => link.href").startswith(f"{server}/?dataset=xor")
     link.click()
-    expect(explorer(page).locator("output")).to_contain_text("7 models: added")
+    expect(page.locator(".st-key-explorer output")).to_contain_text("7 models: added")
     expect(page.locator("[data-model][aria-pressed=true]")).to_have_count(7)
     expect(page.get_by_role("combobox", name="Dataset")).to_have_value("xor (generated)")
 

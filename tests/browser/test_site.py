@@ -97,7 +97,7 @@ def test_a_lesson_keeps_its_answer_leads_to_its_search_and_fits_a_slide(hosted, 
     expect(pruned_card(page)).to_contain_text(f"{search.test_accuracy:.1%}")
     expect(page.locator("output")).to_contain_text("3 models: removed")
     page.get_by_role("link", name="Greedy paths").click()
-    expect(page.get_by_text("Right.")).to_be_visible()
+    expect(page.get_by_text("Right.", exact=True)).to_be_visible()
 
     page.set_viewport_size({"width": 960, "height": 540})
     for name, figure in [

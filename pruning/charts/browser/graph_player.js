@@ -65,8 +65,8 @@ export class GraphPlayer {
   destroy() {
     this.player.stop();
     this.resizing.disconnect();
-    this.plotly.purge(this.graph);
     this.graph.remove();
+    setTimeout(() => this.plotly.purge(this.graph)); // A drawing under way would stumble on it.
     this.player.bar.remove();
   }
 }

@@ -46,7 +46,7 @@ def ask_for_view(chart: Chart, shown: View, key: str, has_panels: bool) -> View:
         ask(st.pills, f"panels-{usual[0]}", usual, options=PANELS, selection_mode="multi", **look)
         if (panels := chosen.pop(f"panels-{usual[0]}")) and set(panels) != set(usual):
             chosen["panels"] = panels
-    with st.expander("Exact size, title" + ", GIF" * bool(chart.animation), type="compact"):
+    with st.expander(f"Exact size, title{', GIF' if chart.animation else ''}", type="compact"):
         with st.container(horizontal=True, gap="xsmall"):
             for number in (WIDTH, HEIGHT, FONT_SIZE):
                 ask_number(number)
