@@ -130,7 +130,7 @@ def findings_table(found: Findings) -> CaptionedTable:
         ),
         TableColumn("Verdict", list(summary["verdict"])),
     ]
-    over = ", as mean ± standard deviation over the seeds" * (found.comparison.seeds > 1)
+    over = ", as mean ± standard deviation over the seeds" if found.comparison.seeds > 1 else ""
     caption = (
         f"{_scored(metric)}{over}, and the mean number of models kept. The best is in bold. Gaps "
         f"are paired differences from the reference. {found.comparison.describe()}."
@@ -171,7 +171,7 @@ def results_table(results: Sequence[Result]) -> CaptionedTable:
 
 
 def _scored(metric: Metric) -> str:
-    remark = " (%)" if metric.is_share else " (lower is better)" * metric.lower_is_better
+    remark = " (%)" if metric.is_share else " (lower is better)" if metric.lower_is_better else ""
     return f"Test {metric.label}{remark}"
 
 

@@ -115,7 +115,7 @@ def _width_of(columns: list[_Set]) -> float:
 def _typeset(column: TableColumn) -> _Set:
     cells = [_printed(value, column.show) for value in column.values]
     longest = max((len(cell.spread) for cell in cells), default=0)
-    texts = [cell.text + f" ± {cell.spread:0>{longest}}" * bool(cell.spread) for cell in cells]
+    texts = [f"{c.text} ± {c.spread:0>{longest}}" if c.spread else c.text for c in cells]
     width = max(map(_width, [column.heading, *texts]))
     width += 2 * any(cell.is_bold for cell in cells)
     heading, body = latex_text(column.heading), [_cell(cell, longest) for cell in cells]

@@ -37,7 +37,7 @@ def exhibits(
 ) -> Iterator[Exhibit]:
     """Each with its name, which starts with its library's if the study has several."""
     for tables in chosen_tables(study, methods):
-        prefix = f"{tables.library}-" * (len(study.plan.libraries) > 1)
+        prefix = f"{tables.library}-" if len(study.plan.libraries) > 1 else ""
         for name, exhibit in (*_figures(tables, alpha), *_tables(tables, alpha, reference)):
             yield prefix + name, exhibit
     for effect in effects(study):
@@ -131,7 +131,7 @@ def write_study(
     for words, exhibit in found:
         stem = file_name(words, "").removesuffix(".")
         seen[stem.lower()] += 1  # Two names may differ only in what a file's name cannot hold.
-        stem += f"-{seen[stem.lower()]}" * (seen[stem.lower()] > 1)
+        stem += f"-{seen[stem.lower()]}" if seen[stem.lower()] > 1 else ""
         if isinstance(exhibit, Chart):
             is_wide = len(exhibit.panels) > 1 or most > _MOST_IN_A_COLUMN
             size = preset or PRESETS["page" if is_wide else "column"]

@@ -48,7 +48,7 @@ def test_choose_play_export_and_reopen(server, visit):
     play(box)
     expect(box.locator("output")).to_contain_text("removed")
     box.get_by_role("button", name="Export").click()  # Which pauses.
-    expect(page.locator(".st-key-preview-explorer")).to_contain_text("removed")
+    expect(page.locator(".st-key-preview-search")).to_contain_text("removed")
     step, paused = int(box.get_by_role("slider").input_value()) + 1, picture(page)
     with page.expect_download() as started:
         page.get_by_role("button", name="PNG", exact=True).first.click()

@@ -14,7 +14,7 @@ SCALE = Choice(
     "log",
     {"log": "Log", "linear": "Linear"},
 )
-EVALUATION_NAME, TEST_NAME = "Evaluation (guides the search)", "Test (never seen)"
+TEST_NAME = "Test (never seen)"
 CHANCE_NAME = "Random orders (middle 90%)"
 SHARES_TITLE = "Bars: ensemble. Outlines: library."
 CEILING_NAME, GREEDY_NAME, GREEDY_COLOUR = "Best possible", "Greedy search (FSACC)", "#EE7733"

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from pruning.comparison.findings import Findings
     from pruning.data.dataset import Origin
 
-MIME = "application/x-ipynb+json"
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},

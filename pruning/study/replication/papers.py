@@ -15,7 +15,7 @@ from pruning.study.tables import Tables
 
 FOLDER = Path(__file__).with_name("stored")
 PAPERS = ("greedy-2012", "eprl-2009")
-STORED = (*PAPERS, "auto", "modern")
+STORED = (*PAPERS, "auto", "modern", "searches")
 EPRL_METHODS = {
     "heterogeneous": ("FS", "EPRL", "SF", "V", "SMT"),
     "homogeneous": ("FS", "EPRL", "V", "SMT"),

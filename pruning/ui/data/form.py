@@ -44,7 +44,7 @@ def show(upload: Upload, reading: Reading) -> None:
                 _pick_options(upload, reading.choices)
         st.space("stretch")
         st.button(
-            "Remove the file" + "s" * (len(upload.files) > 1),
+            "Remove the files" if len(upload.files) > 1 else "Remove the file",
             on_click=session.remove,
             type="tertiary",
             icon=":material/delete:",

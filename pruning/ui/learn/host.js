@@ -7,8 +7,8 @@ export default component((host) => {
   const page = new Page(host.parentElement, {
     plotly: () => loadPlotly(host.data.script),
     // Following a link stays in this visit, which may hold an upload.
-    link: (query) => linkTo("./?", query, () => host.setTriggerValue("explore", query)),
-    next: (lesson) => linkTo("?", { lesson }, () => host.setTriggerValue("next", { lesson })),
+    link: (query) => linkTo("./?", query, () => host.trigger("explore", query)),
+    next: (lesson) => linkTo("?", { lesson }, () => host.trigger("next", { lesson })),
     tell: (view, ticket) => host.request({ name: page.page.name, view, ticket }),
   });
   return {

@@ -138,7 +138,7 @@ def _tables(analysis: Analysis, everything: Tables) -> None:
                 "Mean ± standard deviation, the best in bold, mean ranks and win/tie/loss.",
             )
     metric, scale = chosen.metric, chosen.metric.gap_scale
-    heading = f"Test {metric.label}" + ", per cent" * metric.is_share
+    heading = f"Test {metric.label}{', per cent' if metric.is_share else ''}"
     top = "min" if metric.lower_is_better else "max"
     spread = f"Standard deviation of {metric.label} between repeats"
     for key, title, table, best in (

@@ -3,16 +3,25 @@
 // A run of changes makes one rerun, and the new picture is painted before that starts.
 const CALM_MILLISECONDS = 120;
 
-// `mount` gets a host, which always has Streamlit's latest arguments, and also `request`.
+// `mount` gets a host, which always has Streamlit's latest arguments, `request` and `trigger`.
 // It returns the functions `update(data)`, `rest` and `destroy`.
 export function component(mount) {
   const hosts = new WeakMap();
   return (latest) => {
     const host = Object.assign(hosts.get(latest.parentElement) ?? {}, latest);
     hosts.set(latest.parentElement, host);
+    const send = () => {
+      if (host.unsent) host.setStateValue("request", host.unsent);
+      host.unsent = null;
+    };
     host.request = (request) => {
       clearTimeout(host.timer);
-      host.timer = setTimeout(() => host.setStateValue("request", request), CALM_MILLISECONDS);
+      [host.unsent, host.timer] = [request, setTimeout(send, CALM_MILLISECONDS)];
+    };
+    // A request that came after it would cut short the rerun that answers it.
+    host.trigger = (name, value) => {
+      send();
+      host.setTriggerValue(name, value);
     };
     host.mounted ??= mount(host);
     host.listening ??= restOnExport(host.mounted);

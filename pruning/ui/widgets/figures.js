@@ -7,7 +7,7 @@ export default component((host) => {
   const made = loadPlotly(host.data.script).then((it) => new GraphPlayer(host.parentElement, it));
   const narrow = matchMedia("(max-width: 767px)");
   narrow.onchange = () => {
-    if (narrow.matches !== host.data.is_narrow) host.setTriggerValue("narrowed", narrow.matches);
+    if (narrow.matches !== host.data.is_narrow) host.trigger("narrowed", narrow.matches);
   };
   return {
     async update(data) {
@@ -16,7 +16,7 @@ export default component((host) => {
       host.parentElement.style.minHeight = `${playback.figure.layout.height}px`;
       narrow.onchange();
       const graph = await made;
-      graph.onSettle = (step) => host.setTriggerValue("settled", { id: playback.id, step });
+      graph.onSettle = (step) => host.trigger("settled", { id: playback.id, step });
       Object.assign(graph.graph, { role: "img", ariaLabel: data.title });
       graph.load(playback);
     },
