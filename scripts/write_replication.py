@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from textwrap import fill
 
-from pruning.comparison.ranks import describe_p
+import pandas as pd
+
+from pruning.comparison.ranks import compare, describe_p
 from pruning.study.replication import papers
 from pruning.study.replication.claims import verdict_table
 from pruning.study.report import chosen_tables, markdown_table, summary_table
@@ -12,6 +14,7 @@ from pruning.study.tables import Tables
 
 PAGE = Path(__file__).parents[1] / "docs" / "replication.md"
 MARK = "<!-- The rest of this page is written by: python -m scripts.write_replication -->"
+GREEDY = "FSACC"
 ALPHA = 0.1  # As the page's prose says.
 # A long table is cut to its leaders and to the rivals that the page's prose names.
 MOST_ROWS, LEADERS, RIVALS = 8, 3, ["TOPK", "BEST", "BSM", "ALL"]
@@ -37,6 +40,8 @@ def describe_study(name: str) -> Iterator[str]:
         if len(own := verdicts[verdicts["Library"] == tables.library]):
             yield markdown_table(own[["Claim", "Verdict", "Paper", "Ours"]])
         yield from describe_methods(tables)
+    if name == "searches":
+        yield from describe_against_greedy(libraries[0])
 
 
 def describe_methods(tables: Tables) -> Iterator[str]:
@@ -53,6 +58,18 @@ def describe_methods(tables: Tables) -> Iterator[str]:
         f"Friedman's test of the {len(tables.methods)} methods gives {describe_p(ranks.p_value)}, "
         f"and Nemenyi's critical difference is {ranks.critical_difference:.2f}."
     )
+
+
+def describe_against_greedy(tables: Tables) -> Iterator[str]:
+    """Whether a search finds better ensembles, and whether they are better on new rows."""
+    columns = {}
+    for rows in ("evaluation", "test"):
+        scores = tables.mean(rows)
+        tests = compare(scores).against(GREEDY)
+        columns[f"Points, {rows}"] = 100 * (scores.mean() - scores[GREEDY].mean())[tests.index]
+        columns[f"Holm's p, {rows}"] = tests["holm_p_value"].map(describe_p)
+    table = pd.DataFrame(columns).sort_values("Points, evaluation", ascending=False)
+    yield markdown_table(table.reset_index(names=f"Against {GREEDY}"), digits=2)
 
 
 if __name__ == "__main__":

@@ -24,8 +24,14 @@ pytestmark = pytest.mark.browser
 
 
 def picture(page):
-    shapes = explorer(page).locator(".curves path, .families rect")
-    return shapes.evaluate_all("shapes => shapes.map(shape => shape.outerHTML)")
+    """The curves, as the order of their heights, and the bars. A first visit has less room."""
+    box = explorer(page)
+    paths = box.locator(".curves path:is(.evaluation, .test)").evaluate_all(
+        "paths => paths.map(path => path.getAttribute('d'))"
+    )
+    heights = [float(y) for path in paths for y in re.findall(r" ([\d.]+)", path)]
+    levels = sorted(set(heights))
+    return list(map(levels.index, heights)), box.locator(".family .count").all_text_contents()
 
 
 def test_choose_play_export_and_reopen(server, visit):
