@@ -99,16 +99,18 @@ def arrange(panels: Sequence[Panel], width: float, height: float = math.inf) -> 
         return all(sum(stack[0].width for stack in row) <= width for row in rows_of(count))
 
     most = max(1, int(min(len(stacks), height / _LOWEST_ROW)))
-    return [_with_usual_axes(row) for row in rows_of(next(filter(fits, range(1, most)), most))]
+    rows = rows_of(next(filter(fits, range(1, most)), most))
+    return list(map(_with_usual_axes, rows, [*rows[1:], []]))
 
 
-def _with_usual_axes(row: Row) -> Row:
+def _with_usual_axes(row: Row, below: Row) -> Row:
     """With the usual look of an axis: grid lines one way only, and shared labels written once."""
 
     def styled(panel: Panel, left: Sequence[Panel]) -> Panel:
         has_levels = panel.y.get("showgrid", True)
         is_shared = "range" in panel.y and any(other.y == panel.y for other in left)
         x = {"showgrid": not has_levels, "showline": has_levels, **panel.x}
+        x |= {"title": ""} if "range" in x and any(s[-1].x == panel.x for s in below) else {}
         return replace(panel, x=x, y={**panel.y, **_UNLABELLED} if is_shared else panel.y)
 
     return [[styled(p, left) for p in stack] for left, stack in zip([[], *row], row, strict=False)]

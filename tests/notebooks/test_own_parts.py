@@ -128,6 +128,8 @@ def test_a_repeat_of_closures_partials_and_decorated_functions(own, exported):
     assert (again.runs.equals(found.runs), again.verdict) == (True, found.verdict)
 
 
+# Pickle prints the module __main__ as it gives up, and that of a pytest worker warns when printed.
+@pytest.mark.filterwarnings("ignore:BuiltinImporter.module_repr")
 def test_the_users_source_is_verbatim_and_our_names_give_way(own, exported):
     result = pruning.Experiment("iris", models=8).run(pruning.Ordering(own["scoped"]), size=3)
     code = exported(result)
