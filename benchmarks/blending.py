@@ -1,9 +1,8 @@
 """`pruning.blend` beside AutoGluon's `EnsembleSelection` and the `hillclimbers` package.
 
-    python -m benchmarks.blending FOLDER PYTHON [TOOL...]
+    python -m benchmarks.blending FOLDER [TOOL...]
 
-FOLDER keeps the models' predictions, which take minutes to make. PYTHON is an interpreter that has
-`autogluon.core` and `hillclimbers`, whose pins differ from ours. Each tool runs in a new process,
+FOLDER keeps the models' predictions, which take minutes to make. Each tool runs in a new process,
 and is timed by that process's CPU time. It needs Linux, for /proc.
 """
 
@@ -25,11 +24,15 @@ from sklearn import metrics
 from benchmarks.timing import heading, megabytes, show
 
 ROWS, MODELS, FOLDS, STEPS = 100_000, 50, 5, 100
-SCORERS = {"log_loss": metrics.log_loss, "roc_auc": metrics.roc_auc_score}
+SCORERS = {
+    "log_loss": metrics.log_loss,
+    "roc_auc": metrics.roc_auc_score,
+    "rmse": metrics.root_mean_squared_error,
+}
 _TRAINING_ROWS = 20_000
 
 
-def models() -> Iterator[Any]:
+def classifiers() -> Iterator[Any]:
     """Seven kinds of model, each at several strengths."""
     from sklearn import discriminant_analysis, ensemble, linear_model, naive_bayes, tree
     from sklearn.neural_network import MLPClassifier
@@ -46,30 +49,49 @@ def models() -> Iterator[Any]:
         yield naive_bayes.GaussianNB()
 
 
-def make_predictions(path: Path) -> None:
-    """Out-of-fold predictions on generated rows, and the folds' mean on as many held-out rows."""
-    from sklearn.datasets import make_classification
+def regressors() -> Iterator[Any]:
+    """Five kinds of model, each at several strengths."""
+    from sklearn import ensemble, linear_model, tree
+    from sklearn.neural_network import MLPRegressor
 
-    X, y = make_classification(
-        2 * ROWS,
-        30,
-        n_informative=14,
-        n_clusters_per_class=12,
-        weights=[0.7],
-        flip_y=0.05,
-        random_state=0,
-    )
+    for level in range(10):
+        yield ensemble.HistGradientBoostingRegressor(
+            max_iter=60, learning_rate=0.15, max_leaf_nodes=8 + 6 * level, random_state=level
+        )
+        yield MLPRegressor(
+            hidden_layer_sizes=16 + 8 * level, max_iter=12, learning_rate_init=0.01, random_state=0
+        )
+        yield ensemble.ExtraTreesRegressor(
+            10, max_features=0.3, min_samples_leaf=2 + level, random_state=level
+        )
+        yield tree.DecisionTreeRegressor(min_samples_leaf=20 + 20 * level, random_state=level)
+        yield linear_model.Ridge(3.0**level)
+
+
+def make_predictions(path: Path, is_regression: bool) -> None:
+    """Out-of-fold predictions on generated rows, and the folds' mean on as many held-out rows."""
+    from sklearn.datasets import make_classification, make_friedman1
+
+    if is_regression:
+        X, y = make_friedman1(2 * ROWS, 10, noise=2, random_state=0)
+    else:
+        shape = {"n_informative": 14, "n_clusters_per_class": 12, "weights": [0.7], "flip_y": 0.05}
+        X, y = make_classification(2 * ROWS, 30, random_state=0, **shape)
+
+    def answers(model: Any, rows: np.ndarray) -> np.ndarray:
+        return model.predict(rows) if is_regression else model.predict_proba(rows)[:, 1]
+
     random, said = np.random.default_rng(0), np.zeros((MODELS, 2 * ROWS))
     fold_of = np.arange(ROWS) % FOLDS
     warnings.simplefilter("ignore")  # The networks are stopped early on purpose.
-    for row, model in zip(said, models(), strict=False):
-        seen = X[:, random.permutation(X.shape[1])[:24]]
+    for row, model in zip(said, regressors() if is_regression else classifiers(), strict=False):
+        seen = X[:, random.permutation(X.shape[1])[: X.shape[1] * 4 // 5]]
         for fold in range(FOLDS):
             training = random.choice(np.flatnonzero(fold_of != fold), _TRAINING_ROWS, replace=False)
             model.fit(seen[training], y[training])
-            row[:ROWS][fold_of == fold] = model.predict_proba(seen[:ROWS][fold_of == fold])[:, 1]
-            row[ROWS:] += model.predict_proba(seen[ROWS:])[:, 1] / FOLDS
-    said = said.clip(0, 1)
+            row[:ROWS][fold_of == fold] = answers(model, seen[:ROWS][fold_of == fold])
+            row[ROWS:] += answers(model, seen[ROWS:]) / FOLDS
+    said = said if is_regression else said.clip(0, 1)
     np.savez(path, oof=said[:, :ROWS], y=y[:ROWS], test=said[:, ROWS:], test_y=y[ROWS:])
 
 
@@ -83,7 +105,8 @@ def autogluon(oof: np.ndarray, y: np.ndarray, test: np.ndarray, metric: str) -> 
     from autogluon.core.metrics import get_metric
     from autogluon.core.models.greedy_ensemble.ensemble_selection import EnsembleSelection
 
-    selection = EnsembleSelection(STEPS, "binary", get_metric(metric, "binary"))
+    kind = "regression" if metric == "rmse" else "binary"
+    selection = EnsembleSelection(STEPS, kind, get_metric(metric, kind))
     return selection.fit(list(oof), y).predict_proba(list(test))
 
 
@@ -91,7 +114,7 @@ def hillclimbers(oof: np.ndarray, y: np.ndarray, test: np.ndarray, metric: str) 
     from hillclimbers import climb_hill, partial
 
     tables = pd.DataFrame({"y": y}), *(pd.DataFrame(p.T).add_prefix("m") for p in (oof, test))
-    objective = "minimize" if metric == "log_loss" else "maximize"
+    objective = "maximize" if metric == "roc_auc" else "minimize"
     with contextlib.redirect_stdout(io.StringIO()):
         return climb_hill(*tables, "y", objective, partial(SCORERS[metric]), plot_hill=False)
 
@@ -110,7 +133,7 @@ def measure(path: str, tool: str, metric: str) -> dict[str, float]:
     if tool.endswith("x10"):  # Ten copies of each row, nudged so that they do not tie.
         oof, y, random = np.tile(oof, 10), np.tile(y, 10), np.random.default_rng(0)
         for row in oof:
-            row **= random.uniform(0.98, 1.02, len(row))
+            row[:] = np.sign(row) * abs(row) ** random.uniform(0.98, 1.02, len(row))
     TOOLS[tool](oof[:2, :3000], y[:3000], test[:2, :3000], metric)  # Imports, and compiling.
     Path("/proc/self/clear_refs").write_text("5")  # Forget the peak so far.
     before, started = megabytes("VmRSS"), time.process_time()
@@ -122,17 +145,16 @@ def measure(path: str, tool: str, metric: str) -> dict[str, float]:
     }
 
 
-def main(folder: str, their_python: str, *tools: str) -> None:
-    path = Path(folder) / "predictions.npz"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        make_predictions(path)
+def main(folder: str, *tools: str) -> None:
     for metric in SCORERS:
+        path = Path(folder) / ("regression.npz" if metric == "rmse" else "predictions.npz")
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            make_predictions(path, is_regression=metric == "rmse")
         heading(metric, "Held-out score", "CPU time", "Times ours", "Peak memory")
         seconds = {}
         for tool in tools or TOOLS:
-            python = sys.executable if tool.startswith("pruning") else their_python
-            command = [python, "-m", "benchmarks.blending", "--measure", str(path), tool, metric]
+            command = [sys.executable, "-m", "benchmarks.blending", "--measure", path, tool, metric]
             found = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
             seconds[tool] = found["seconds"]
             ratio = f"{seconds[tool] / seconds['pruning']:,.0f}×" if "pruning" in seconds else ""

@@ -36,18 +36,17 @@ function rankingOf(query, { prices }, { searching, names }) {
   return listed && [forward(searching, listed, picked), picked.length];
 }
 
-// The scores along a ranking, and how many of the mistakes before it each model gets right.
+// The scores along a ranking, with the examples that are right after each step.
 function along(tally, ranking) {
-  const [values, help] = [[], []];
-  let wrong;
-  tally.setTo([]);
-  for (const model of ranking) {
-    help.push(wrong && [dot(tally.alone[model], wrong), total(wrong)]);
-    tally.cast(model, 1);
-    wrong = tally.isRight().map((isRight) => 1 - isRight);
-    values.push((wrong.length - total(wrong)) / wrong.length);
-  }
-  return { values, texts: values.map(percent), help };
+  tally.clear();
+  const rights = ranking.map((model) => tally.cast(model, 1).isRight());
+  const values = rights.map((right) => total(right) / right.length);
+  return { values, texts: values.map(percent), rights };
+}
+
+// How many of the mistakes before it a model gets right, and how many there were.
+function helpOf(own, before) {
+  return before && [total(own) - dot(own, before), before.length - total(before)];
 }
 
 function groupsAlong(groups, wall, ranking) {
@@ -83,6 +82,8 @@ export function countedSearch(query, form, wall, base) {
   if (!ranking) return;
   const { words, methods: { [query.method]: method } } = form;
   const [evaluation, test] = [wall.searching, wall.testing].map((tally) => along(tally, ranking));
+  const { alone } = wall.searching;
+  const help = ranking.map((model, step) => helpOf(alone[model], evaluation.rights[step - 1]));
   const from = Math.max(0, picks - 1);
   const chosen = evaluation.values.indexOf(Math.max(...evaluation.values.slice(from)), from);
   const isEmpty = !ranking.length;
@@ -121,7 +122,7 @@ export function countedSearch(query, form, wall, base) {
     intervals: {},
     sentences: isEmpty
       ? [words.nobody]
-      : names.map((name, step) => sentence(words, name, step, picks, evaluation.help[step])),
+      : names.map((name, step) => sentence(words, name, step, picks, help[step])),
     changes: isEmpty ? [[]] : ranking.map((model) => [[model, 1]]),
     glow: null,
     summary: method.summary,

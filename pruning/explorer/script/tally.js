@@ -26,13 +26,18 @@ export class Tally {
     return this;
   }
 
+  clear() {
+    for (const counted of [this.weights, this.counts]) counted.fill(0);
+  }
+
   cast(model, amount) {
-    if (!amount) return;
+    if (!amount) return this;
     const [votes, { counts, classes }] = [this.votes[model], this];
     this.weights[model] += amount;
     for (let column = 0; column < votes.length; column++) {
       counts[column * classes + votes[column]] += amount;
     }
+    return this;
   }
 
   // A tie goes to the first class.
@@ -66,7 +71,7 @@ export class Tally {
     const { truth } = this;
     const right = new Uint8Array(truth.length);
     for (let example = 0; example < truth.length; example++) {
-      right[example] = this.winner(example) === truth[example];
+      right[example] = this.winner(example) === truth[example] ? 1 : 0;
     }
     return right;
   }
@@ -86,8 +91,9 @@ export function dot(values, others) {
   return sum;
 }
 
+// The count of ones among zeros.
 export function total(values) {
-  return values.reduce((sum, value) => sum + value, 0);
+  return dot(values, values);
 }
 
 // All the models in the order in which they join, after those of `start` or the most accurate.
@@ -99,7 +105,7 @@ export function forward(tally, prices, start = []) {
     Math.round(100 * price)
   );
   const ranking = start.length ? [...start] : [hits.indexOf(Math.max(...hits))];
-  tally.setTo([]);
+  tally.clear();
   for (const model of ranking) tally.cast(model, 1);
   const worth = new Float64Array(truth.length);
   while (ranking.length < alone.length) {
