@@ -91,9 +91,10 @@ export function dot(values, others) {
   return sum;
 }
 
-// The count of ones among zeros.
 export function total(values) {
-  return dot(values, values);
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += values[index];
+  return sum;
 }
 
 // All the models in the order in which they join, after those of `start` or the most accurate.

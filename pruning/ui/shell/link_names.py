@@ -11,12 +11,12 @@ _BY_PAGE = {
     "explore": "method step scale pins hide view example test_set without",
     "every page": "dataset library models seed selection_share label_noise reading "
     "metric test_share subset train_rows selection_rows overlap",
-    "compare": "methods reference seeds colour_by curves_against savings_of curves_against",
+    "compare": "methods reference seeds colour_by curves_against savings_of",
     "sweep": "sweep against against_value reference_value sweep_view",
     "eprl": "stop_episode episode decision",
     "study": "study study_library study_view study_group study_methods significance "
     "curves_dataset curves_method study_run effect_of effect_on",
-    "data": "blend_metric",
+    "data": "blend_metric blend_error",
     "learn": "lesson picks shape mixing points draw",
 }
 # These follow a lesson's name, as Explore has settings that are called the same.
