@@ -1,6 +1,5 @@
 """The first chart on a new server, and a change of measure, against a bare Streamlit page."""
 
-import shutil
 import sys
 import tempfile
 import time
@@ -11,7 +10,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.timing import Race, heading
 from pruning.search.measures import STUDY_MEASURES
-from tests.browser.driving import APP, serve
+from tests.browser.driving import APP, find_chromium, serve
 
 BARE = [
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py"))),
@@ -76,7 +75,7 @@ def _changes(page: Page, is_explorer: bool) -> list[float]:
 
 def main() -> None:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         visit(browser, BARE, False)  # Fills the operating system's file cache.
         rounds = [
             [visit(browser, side, turn == ROUNDS - 1) for side in (APP, BARE)]

@@ -10,7 +10,6 @@ import asyncio
 import json
 import os
 import random
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,7 +26,7 @@ from playwright.async_api import Browser, async_playwright
 import pruning
 from benchmarks.timing import heading
 from benchmarks.visitors import PATIENCE_SECONDS, InBrowser, OnTheWire, Sightings, Student
-from tests.browser.driving import APP, serve
+from tests.browser.driving import APP, find_chromium, serve
 
 SERVER = [sys.executable, "-m", "benchmarks.watched_app", *APP[3:]]
 WARMED, OTHERS = "kr-vs-kp", ("segment", "car", "cmc", "vowel")
@@ -69,7 +68,7 @@ async def hold_class(
         # Students have computers of their own, so here their browsers yield to the server.
         with tempfile.TemporaryDirectory() as folder:
             launcher = Path(folder, "chromium")
-            launcher.write_text(f'#!/bin/sh\nexec nice {shutil.which("chromium")} "$@"\n')
+            launcher.write_text(f'#!/bin/sh\nexec nice {find_chromium()} "$@"\n')
             launcher.chmod(0o700)
             browser = await playwright.chromium.launch(executable_path=launcher)
         sightings = Sightings()

@@ -1,6 +1,5 @@
 """A click on a model and a move of a price, in a handout, against a click that redraws nothing."""
 
-import shutil
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -9,6 +8,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import pruning
 from benchmarks.timing import heading, show
+from tests.browser.driving import find_chromium
 
 ROUNDS = 21
 # Until the next frame is painted. In the page, so that the driver's own delays are not counted.
@@ -39,8 +39,7 @@ def measure(page: Page) -> list[float]:
 def main() -> None:
     heading("200 models × 200 examples", "An idle frame", "A click", "A price")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        path = shutil.which("chromium") or shutil.which("chromium-headless-shell")
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         for name, tiles in {"rings": "Maps", "waveform": "Strips"}.items():
             file = Path(folder) / f"{name}.html"
             pruning.explore(pruning.Experiment(name, "small", 200), view="models").save(file)

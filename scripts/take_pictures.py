@@ -1,7 +1,6 @@
 """Film the animations in docs/pictures from the running app. It needs Chromium on the path."""
 
 import io
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import pruning
-from tests.browser.driving import serve, wait_until_drawn
+from tests.browser.driving import find_chromium, serve, wait_until_drawn
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 
@@ -56,8 +55,7 @@ def film(page: Page, file: Path) -> None:
 
 if __name__ == "__main__":
     with serve() as server, sync_playwright() as playwright:
-        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         for scheme in ("light", "dark"):
             page = browser.new_page(viewport={"width": 1366, "height": 768}, color_scheme=scheme)
             page.goto(f"{server}/learn")

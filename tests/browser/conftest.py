@@ -1,23 +1,14 @@
 """A real server and a real Chromium, from which every other host is cut off."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import APP, serve
+from tests.browser.driving import APP, find_chromium, serve
 from tests.holding import COMMAND, Hold
 
-# The headless shell comes first, as it takes a fifth less time.
-_BROWSERS = (
-    "chromium-headless-shell",
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-)
 _NO_BROWSER = (
     "No Chromium was found. Install it with your package manager or with "
     "`playwright install chromium`, or set PRUNING_CHROMIUM to its path."
@@ -30,10 +21,8 @@ expect.set_options(timeout=90_000)
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        places = (os.environ.get("PRUNING_CHROMIUM"), *map(shutil.which, _BROWSERS))
-        places += (playwright.chromium.executable_path,)
-        path = next((place for place in places if place and Path(place).exists()), None)
-        if path is None:
+        path = find_chromium() or playwright.chromium.executable_path
+        if not Path(path).exists():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(_NO_BROWSER)
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
         browser = playwright.chromium.launch(executable_path=path, args=[offline])

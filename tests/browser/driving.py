@@ -1,6 +1,7 @@
 """Starting the app, and the moves that browser tests share."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,6 +12,14 @@ from urllib.parse import parse_qsl, urlsplit
 from tests.ui.driving import open_app, played
 
 APP = [sys.executable, "-m", "pruning", "app", "--no-browser", "--port"]
+# The headless shell comes first, as it takes a fifth less time.
+_BROWSERS = "chromium-headless-shell chromium chromium-browser google-chrome google-chrome-stable"
+
+
+def find_chromium():
+    """The one that PRUNING_CHROMIUM names, or the first on the path, or None."""
+    found = filter(None, map(shutil.which, _BROWSERS.split()))
+    return os.environ.get("PRUNING_CHROMIUM") or next(found, None)
 
 
 @contextmanager

@@ -33,7 +33,9 @@ def test_a_displayed_result_plays_offline_and_keeps_names_as_text(visit, tmp_pat
 def test_an_html_file_opens_at_its_step_and_plays_with_no_server(visit, experiment, tmp_path):
     pruning.save(experiment.run(), tmp_path / "chart.html", step=3)
     page = visit((tmp_path / "chart.html").as_uri())
-    page.wait_for_function("document.querySelector('.js-plotly-plot')?.data.some(({ x }) => x?.length === 3)")
+    page.wait_for_function(
+        "document.querySelector('.js-plotly-plot')?.data.some(({ x }) => x?.length === 3)"
+    )
     expect(page.get_by_role("slider", name="Step")).to_have_value("2")
     line = page.locator(".scatterlayer .js-line").last
     paused = line.get_attribute("d")

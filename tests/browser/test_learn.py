@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from tests.browser.driving import (
     assert_same_chart,
     chart,
-    explorer,
     play,
     reopened,
     select,
