@@ -45,7 +45,7 @@ def describe_study(name: str) -> Iterator[str]:
 
 
 def describe_methods(tables: Tables) -> Iterator[str]:
-    means = summary_table(tables)
+    means = summary_table(tables).iloc[:, :3]  # Its times are those of a busy machine.
     if len(means) > MOST_ROWS:
         means = means[means.index.isin([*means.index[:LEADERS], *RIVALS])]
     if papers.follows_eprl_paper(tables):

@@ -87,6 +87,13 @@ def test_the_playgrounds_prompts_are_answered_by_doing_from_disk(site, visit):
     expect(pruned_card(page)).to_contain_text(f"{other.test_accuracy:.1%}")
 
 
+@pytest.mark.parametrize("name", ["playground", "explore&view=models"])
+def test_on_a_phone_nothing_runs_past_the_edge(hosted, visit, name):
+    page = visit(f"{hosted}#page={name}", viewport={"width": 390, "height": 844})
+    page.locator(".tile").first.wait_for()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
 def test_a_lesson_keeps_its_answer_leads_to_its_search_and_fits_a_slide(hosted, visit):
     page = visit(f"{hosted}#page=lattice&step=8")
     expect(page.locator(".reading")).to_contain_text("backward search removes")
