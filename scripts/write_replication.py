@@ -9,6 +9,7 @@ import pandas as pd
 from pruning.comparison.ranks import compare, describe_p
 from pruning.study.replication import papers
 from pruning.study.replication.claims import verdict_table
+from pruning.study.replication.verdicts import ClaimVerdict
 from pruning.study.report import chosen_tables, markdown_table, summary_table
 from pruning.study.tables import Tables
 
@@ -28,17 +29,20 @@ def current_page() -> str:
 
 def describe_study(name: str) -> Iterator[str]:
     study = papers.stored_study(name)
-    datasets = ", ".join(dataset.name for dataset in study.plan.datasets)
     versions = ", ".join(f"{package} {version}" for package, version in study.software.items())
     yield f"## {name}"
     progress = f"{study.finished} of {study.plan.cells} cells are finished ({versions})"
-    yield fill(f"{progress}, on {datasets}.", 110, break_on_hyphens=False)
+    yield f"{progress}, on {len(study.plan.datasets)} datasets."
     verdicts, libraries = verdict_table(study), chosen_tables(study, None)
     for tables in libraries:
         if len(libraries) > 1:
             yield f"### The {tables.library} library"
-        if len(own := verdicts[verdicts["Library"] == tables.library]):
-            yield markdown_table(own[["Claim", "Verdict", "Paper", "Ours"]])
+        own = verdicts[verdicts["Library"] == tables.library]
+        holds = own["Verdict"] == ClaimVerdict.HOLDS
+        if holds.any():
+            yield fill(f"These hold. {'. '.join(own['Claim'][holds])}.", 110)
+        if not holds.all():
+            yield markdown_table(own.loc[~holds, ["Claim", "Verdict", "Paper", "Ours"]])
         yield from describe_methods(tables)
     if name == "searches":
         yield from describe_against_greedy(libraries[0])
@@ -55,8 +59,8 @@ def describe_methods(tables: Tables) -> Iterator[str]:
     yield markdown_table(means.reset_index(), digits=2)
     ranks = tables.compared(ALPHA)
     yield (
-        f"Friedman's test of the {len(tables.methods)} methods gives {describe_p(ranks.p_value)}, "
-        f"and Nemenyi's critical difference is {ranks.critical_difference:.2f}."
+        f"For {len(tables.methods)} methods, Friedman's {describe_p(ranks.p_value)} and the "
+        f"critical difference is {ranks.critical_difference:.2f}."
     )
 
 
@@ -67,9 +71,9 @@ def describe_against_greedy(tables: Tables) -> Iterator[str]:
         scores = tables.mean(rows)
         tests = compare(scores).against(GREEDY)
         columns[f"Points, {rows}"] = 100 * (scores.mean() - scores[GREEDY].mean())[tests.index]
-        columns[f"Holm's p, {rows}"] = tests["holm_p_value"].map(describe_p)
+        columns[f"Holm's p, {rows}"] = tests["holm_p_value"]
     table = pd.DataFrame(columns).sort_values("Points, evaluation", ascending=False)
-    yield markdown_table(table.reset_index(names=f"Against {GREEDY}"), digits=2)
+    yield markdown_table(table.reset_index(names=f"Against {GREEDY}"), digits=3)
 
 
 if __name__ == "__main__":
