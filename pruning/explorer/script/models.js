@@ -78,6 +78,7 @@ export class Models {
       ? wall.tally && [wall.plane && `${words.map} `, words.click_example]
       : drawBallot(scene, members, verdict, example);
     refill(this.ballotText, ballot);
+    this.ballot.classList.toggle("blank", !ballot);
     this.mistake.textContent = example === null ? words.a_mistake : words.next_mistake;
     this.mistake.hidden = !verdict ||
       wall.tally.truth.every((label, each) => label === verdict.said[each]);
