@@ -296,7 +296,7 @@ def means(entries: Sequence[Contender], *quantities: str) -> dict[str, list[Any]
 
 
 def _groups(runs: Sequence[PairedRun]) -> tuple[list[str], dict[PairedRun, np.ndarray]]:
-    """As `Library.groups`, but the same groups for every seed's library."""
+    """Put the models into groups that every seed's library shares."""
     libraries = {id(run.members): run.members for run in runs}
     members = [member for library in libraries.values() for member in library]
     names, group = group_members(members)

@@ -178,22 +178,22 @@ class Result:
 
     @cached_property
     def all_models(self) -> Score:
-        """The same for the vote of all the models that the method chose from."""
+        """The size and accuracies of the vote of all the models that the method chose from."""
         return self._score("All models")
 
     @cached_property
     def best_single(self) -> Score:
-        """The same for the model among them that is best on the evaluation set."""
+        """The accuracies of the one model that is best on the evaluation set."""
         return self._score("Best single")
 
     @property
     def scores(self) -> dict[str, Score]:
-        """The three scores above, by the names that they are shown under."""
+        """The pruned ensemble's and its two baselines' accuracies, by their names on screen."""
         return dict(zip(_ENSEMBLES, (self.pruned, self.all_models, self.best_single), strict=True))
 
     @cached_property
     def standings(self) -> dict[str, Standing]:
-        """The same three by the result's metric."""
+        """The pruned ensemble and its two baselines, scored by the result's metric."""
         evaluation, test, metric = self.library.evaluation, self.library.test, self.metric
         return {
             name: Standing(
@@ -206,7 +206,7 @@ class Result:
         }
 
     def ensemble(self, name: str) -> tuple[np.ndarray, Combiner]:
-        """The member weights and the vote of one of the three."""
+        """The member weights and the vote of the pruned ensemble or of a baseline."""
         if name == "Pruned":
             return self.weights, self.selection.combiner
         if name == "All models":

@@ -150,7 +150,7 @@ class Settings:
         return replace(self, metric=metric)
 
     def with_any_of(self, method: str | Method, options: Mapping[str, Any]) -> "Settings":
-        """The same, but the method takes only those of `options` that it has."""
+        """These settings with another method, which takes those of `options` that it has."""
         method = find_method(method)
         own = {p.name: options[p.name] for p in method.parameters if p.name in options}
         return self.with_method(method, **own)
@@ -179,7 +179,7 @@ class Settings:
 
     @property
     def experiment_arguments(self) -> dict[str, Any]:
-        """The same with the library itself, since a user's cannot be found by its name."""
+        """The library's arguments with the library itself, as a user's has no known name."""
         own = {"library": self.parts.library} if self.can_train else {}
         return self.library_arguments | own
 

@@ -92,7 +92,7 @@ def contest_of(move: Move) -> Contest | None:
 
 
 def contest_by_cases(move: Move, measure: Measure) -> Contest:
-    """The same contest for a nested search by a price list, without compiled code."""
+    """Score a step's candidates by a price list, without compiled code."""
     prices = measure.prices_under(dict(move.result.settings.options))
     assert prices is not None
     assert move.model is not None

@@ -52,14 +52,13 @@ def ranks_table(ranks: Ranks, reference: Any = None) -> CaptionedTable:
         if metric
         else f"Scores ({'lower' if ranks.lower_is_better else 'higher'} is better)"
     )
+    spread = ", as mean ± standard deviation over the repeats" if has_spread else ""
     star = " A star marks a difference from it by Wilcoxon's test, with Holm's correction."
     star = "" if reference is None else star
     caption = (
-        f"{what}{', as mean ± standard deviation over the repeats' * bool(has_spread)}. The best "
-        f"of each row is in bold. Wins, ties and losses are against {first}.{star} "
-        "Friedman's test: "
-        f"{describe_p(ranks.p_value)}. Nemenyi's critical difference is "
-        f"{ranks.critical_difference:.2f} at α = {ranks.alpha:g}."
+        f"{what}{spread}. The best of each row is in bold. Wins, ties and losses are against "
+        f"{first}.{star} Friedman's test: {describe_p(ranks.p_value)}. Nemenyi's critical "
+        f"difference is {ranks.critical_difference:.2f} at α = {ranks.alpha:g}."
     )
     return CaptionedTable(
         _extended(table.columns, below),
@@ -161,8 +160,8 @@ def results_table(results: Sequence[Result]) -> CaptionedTable:
         ),
     ]
     caption = (
-        f"{metric.title}{' (%)' * metric.is_share} on the rows that guided the choice and on the "
-        f"test rows. The best test score is in bold. {shared}."
+        f"{metric.title}{' (%)' if metric.is_share else ''} on the rows that guided the choice "
+        f"and on the test rows. The best test score is in bold. {shared}."
     )
     label = "-".join(
         dict.fromkeys([results[0].settings.dataset, *(r.settings.method for r in results)])

@@ -33,9 +33,9 @@ _MOST_IN_A_COLUMN = 10
 
 
 def exhibits(
-    study: Study, alpha: float, methods: Collection[str] | None, reference: str | None
+    study: Study, alpha: float, methods: Collection[str] | None, reference: str | None = None
 ) -> Iterator[Exhibit]:
-    """Each with its name, which starts with its library's if the study has several."""
+    """Each figure and table with its name, led by its library's if the study has several."""
     for tables in chosen_tables(study, methods):
         prefix = f"{tables.library}-" if len(study.plan.libraries) > 1 else ""
         for name, exhibit in (*_figures(tables, alpha), *_tables(tables, alpha, reference)):

@@ -57,7 +57,7 @@ class Member:
 
     @cached_property
     def identity(self) -> str:
-        """The same for the same model in any training."""
+        """A name for the model that does not depend on its training."""
         return repr((self.family, sorted(self.parameters.items())))
 
     def without(self, parameter: str) -> "Member":
@@ -138,7 +138,7 @@ class MemberPredictions:
 
     @staticmethod
     def side_by_side(parts: "Sequence[MemberPredictions]") -> "MemberPredictions":
-        """The same members on the rows of all the parts."""
+        """Join predictions that the same members made on different rows."""
         probabilities = [part.probabilities for part in parts if part.probabilities is not None]
         return MemberPredictions(
             parts[-1].members,

@@ -107,7 +107,7 @@ class Greedy(UserMethod):
         return self._fingerprint(self.direction, self.measure.name, self.vectorized)
 
     def varied(self, direction: str | None, evaluation_set: str | None, measure: Any) -> Method:
-        """The same search but for the parts that are given. A user's keeps its measure."""
+        """This search with some of its parts replaced. A user's keeps its measure."""
         parts = direction or self.direction, evaluation_set or self.evaluation_set
         if parts == (self.direction, self.evaluation_set):
             return self

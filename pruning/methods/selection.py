@@ -113,7 +113,7 @@ class Selection:
         return replace(found, axis="step", positions=np.arange(len(sizes)) + 1)
 
     def against_time(self, times: np.ndarray) -> Selection:
-        """The same steps, each at its ensemble's microseconds to predict a row."""
+        """Place each step at its ensemble's microseconds to predict a row."""
         positions = ((self.ensembles > 0) @ times).round(3)
         greedy = self.greedy and self.greedy.against_time(times)
         return replace(self, axis="microseconds", positions=positions, greedy=greedy)

@@ -224,7 +224,7 @@ def _compiled_search(
 def _general_search(
     ensemble: Ensemble, scorer: Scorer, move: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The same for any measure, vote and weights, with a performance measure's utilities."""
+    """Search by any measure and vote. Returns the models moved, accuracies and utilities."""
     models = len(_candidates(ensemble, move)) + (move > 0)
     moved, (curve, utilities) = np.empty(models, dtype=np.int64), np.zeros((2, models))
     curve[0] = ensemble.accuracy

@@ -17,7 +17,7 @@ _Entries = tuple[LibraryEntry, MethodEntry]
 
 
 def grown(study: Study, plan: Plan, software: dict[str, str]) -> Study:
-    """The same results under `plan`, which may add to the study but not change or drop any of it.
+    """Carry the results over to `plan`, which may add to them but not change or drop any.
 
     Libraries and methods are matched by what they are, so they may have gained another label.
     """

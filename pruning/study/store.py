@@ -38,7 +38,7 @@ _REMEDY = "Give a file that `pruning study` wrote."
 
 
 def as_store(study: Study) -> bytes:
-    """The same bytes for the same results, however they were come by."""
+    """Write a study as a store, whose bytes depend on its results alone."""
     datasets = [study.datasets[name] for name in sorted(study.datasets)]
     return _header(study) + _lines([*datasets, *study.runs, *study.failures])
 

@@ -77,7 +77,9 @@ def test_a_result_agrees_with_itself(name, honest):
     balanced = metrics.balanced_accuracy_score(test.truth, predicted)
     assert result.test_balanced_error == pytest.approx(1 - balanced)
     shares = (
-        test.probabilities[result.selected[0]] if result.size == 1 else combiner.shares(support)
+        test.probabilities[result.selected[0]]
+        if name in ("BEST", "BSM")
+        else combiner.shares(support)
     )
     area = metrics.roc_auc_score(test.truth, shares[:, 1])
     assert result.test_roc_area == pytest.approx(area)

@@ -116,7 +116,7 @@ def pairs_chart(ranks: Ranks) -> Chart:
         height=40 + (count - 1) * (32 if count < 13 else 22),
     )
     caption = " · ".join(filter(None, [ranks.caption, f"Wilcoxon's test, α = {ranks.alpha:g}"]))
-    unit = f"{'points of ' * (scale > 1)}{ranks.metric.label}" if ranks.metric else "score"
+    unit = f"{'points of ' if scale > 1 else ''}{ranks.metric.label}" if ranks.metric else "score"
     return Chart(
         "pairs", f"Each pair: the column's lead in {unit}", caption, [panel], pairs.to_dict("list")
     )

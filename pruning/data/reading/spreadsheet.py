@@ -47,7 +47,7 @@ def read_sheet(
                 notes.append(f"Read sheet {quoted(name)}. The workbook also has {listed(others)}.")
         elif name not in names:
             raise unknown("sheet", name, names)
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         _check_extent(sheet.height, sheet.width)
         rows = sheet.to_python()
     if not (rows and sheet.start):
@@ -71,7 +71,8 @@ def _main_sheet(book: CalamineWorkbook) -> str:
     names = [name for name in names if name in shown] or names
     if len(names) == 1:
         return names[0]
-    tops = (book.get_sheet_by_name(name).to_python(nrows=_COMPARED_ROWS) for name in names)
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+    tops = (sheet.to_python(nrows=_COMPARED_ROWS) for sheet in sheets)
     sizes = [sum(len(row) - row.count("") > 1 for row in top) for top in tops]
     return next(name for name, size in zip(names, sizes, strict=True) if 2 * size >= max(sizes))
 

@@ -76,7 +76,7 @@ export class Tally {
     return right;
   }
 
-  // The same for each model alone.
+  // For each model, 1 for each example that it gets right alone.
   get alone() {
     const { truth } = this;
     return this.rights ??= this.votes.map((votes) =>

@@ -14,7 +14,7 @@ _MODELS = 12
 
 
 def explore_query(sidebar: Settings) -> dict[str, str]:
-    """The same data, library and picks. Once the test set is revealed, the rivals are pinned."""
+    """Lead to the challenge's picks in Explore, with the rivals pinned if it was revealed."""
     setup = replace(sidebar, metric=METRIC.default, subset=None)
     if not sidebar.can_train:
         setup = replace(setup, models=min(sidebar.models, _MODELS))

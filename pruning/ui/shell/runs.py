@@ -44,7 +44,7 @@ def key_of(settings: Settings) -> Hashable:
 
 
 def shared(key: Hashable, work: Callable[[Progress], Value]) -> Value:
-    """As `wait_for`, but made once for all the visitors who have this data."""
+    """Wait for a value that is made once for all the visitors who have this data."""
     return wait_for(key, work, SEARCHING, cache=runner().cache)
 
 

@@ -118,7 +118,7 @@ def follow(
     on_stop: Callable[[], None] | None = None,
     shows_parts: bool = True,
 ) -> tuple[Value | None, bool]:
-    """Like `wait_for`, but the page goes on. Returns a value, and whether it is the final one.
+    """Run `work` while the page goes on. Returns a value, and whether it is the final one.
 
     Until the work ends, and after Cancel, the value is the last that it gave `Progress.publish`,
     or None. The page is run again as new ones arrive.
