@@ -26,6 +26,10 @@ def finish(page, seeds):
 def test_compare_and_sweep_and_their_links_in_another_process(server, visit):
     compare = visit(f"{server}/compare?dataset=iris&models=10&seeds=2&methods=BEST")
     expect(chart(compare, "gaps")).to_contain_text("(BEST)")
+    compare.get_by_test_id("stMultiSelect").get_by_role("combobox").fill("fsmar o=0.075")
+    compare.get_by_role("option", name="Add: fsmar").click()
+    expect(chart(compare, "gaps")).to_contain_text("(FSMAR o=0.075)")
+    compare.keyboard.press("Escape")
     compare.get_by_role("button", name="The 20 variants").click()
     expect(chart(compare, "variants")).to_contain_text("Margin distance")
     select(compare, "Reference", "ALL")

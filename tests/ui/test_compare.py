@@ -139,8 +139,7 @@ def test_a_choice_that_no_longer_suits_is_reset_in_plain_words():
 
 
 def test_a_method_is_added_at_a_second_setting():
-    app = open_app("compare", **SMALL | {"methods": "FSMAR"})
-    settle(app.multiselect("widget-methods").select("fsmar o=0.075").run())
+    app = open_app("compare", **SMALL | {"methods": "FSMAR,fsmar o=0.075"})
     assert table(app)["test_accuracy"].to_dict() == {
         "FSMAR": mean_test_accuracy("FSMAR", [0, 1]),
         "FSMAR o=0.075": mean_test_accuracy("FSMAR", [0, 1], o=0.075),

@@ -108,7 +108,9 @@ def test_an_upload_works_on_every_page_and_goes_with_its_visitor(content, monkey
         assert "fruit.csv" in ran
         assert app.error.values + app.warning.values == []
     app.switch_page(APP_ROOT / "pages" / "learn.py").query_params["lesson"] = "challenge"
-    assert "models for fruit.csv" in words(settle(app.run()))
+    caption = explored(settle(app.run()))["answer"]["record"]["caption"]
+    assert caption.startswith("fruit.csv · ")
+    assert "HAND" in caption
     data = weakref.ref(session_of(app, "_Files").reading.data)
     del app
     st.cache_resource.clear()  # A server releases a session's resources when its tab closes.
