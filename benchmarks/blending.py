@@ -154,7 +154,8 @@ def main(folder: str, *tools: str) -> None:
         heading(metric, "Held-out score", "CPU time", "Times ours", "Peak memory")
         seconds = {}
         for tool in tools or TOOLS:
-            command = [sys.executable, "-m", "benchmarks.blending", "--measure", path, tool, metric]
+            command = [sys.executable, "-m", "benchmarks.blending", "--measure", str(path)]
+            command += [tool, metric]
             found = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
             seconds[tool] = found["seconds"]
             ratio = f"{seconds[tool] / seconds['pruning']:,.0f}×" if "pruning" in seconds else ""
