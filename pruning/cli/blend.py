@@ -33,7 +33,7 @@ _OUTPUT_HELP = f"Write the blended test predictions: {', '.join(ENDINGS)}."
 def blend(
     files: Annotated[list[Path], Argument(metavar="FILE...", help=_FILES_HELP)],
     truth: Annotated[
-        Path | None, Option(metavar="FILE", help="The file with the true classes.")
+        Path | None, Option(metavar="FILE", help="The file with the true answers.")
     ] = None,
     target: Annotated[str | None, Option(metavar="COL", help="Their column.")] = None,
     metric: Annotated[str | None, Option(metavar="NAME", help=_METRIC_HELP)] = None,
@@ -110,7 +110,8 @@ def _name_and_role(pair: str) -> tuple[str, str]:
 
 
 def _tell_plan(data: Predictions) -> None:
-    table = Table("File", "Column", "Role", "Model", box=None, caption="Correct it with --role.")
+    whole = (Column(name, overflow="fold") for name in ("File", "Column", "Role", "Model"))
+    table = Table(*whole, box=None, caption="Correct it with --role.")
     for file, column, role, remark in data.plan:
         if not (column and role == LEFT_OUT):  # Such columns are told with their reasons.
             table.add_row(

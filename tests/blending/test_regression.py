@@ -42,3 +42,21 @@ def test_a_folder_is_told_to_be_regression_and_its_residuals_are_no_model(tmp_pa
     found = pruning.blend(save(tmp_path, {"oof.csv": oof, "test.csv": test}))
     assert (found.metric, list(found.weights.index)) == ("rmse", ["oak", "elm"])
     assert found.test_predictions["y_true"].tolist() == pytest.approx(found.weights @ said[:, :5])
+
+
+def test_the_parts_of_a_difference_are_no_models_of_it():
+    random = np.random.default_rng(0)
+    home, away = random.integers(10, 50, (2, 200))
+    table = pd.DataFrame({"home_points": home, "away_points": away, "target": home - away})
+    table[["ridge", "forest"]] = table[["target"]].to_numpy() + random.normal(0, 15, (200, 2))
+    assert pruning.blend(table, "target", "rmse").weights.index.tolist() == ["ridge", "forest"]
+
+
+def test_a_row_for_each_model_and_example_is_refused_with_a_remedy_that_works():
+    truth = np.random.default_rng(0).integers(0, 1000, 20)
+    long = pd.DataFrame({"model": ["a"] * 20 + ["b"] * 20, "id": [*range(20)] * 2})
+    long = long.assign(actual=np.tile(truth, 2), prediction=[*(truth + 0.5), *(truth - 0.5)])
+    with pytest.raises(pruning.InputError, match="columns='model', values='prediction'"):
+        pruning.blend(long)
+    wide = long.pivot(index=["id", "actual"], columns="model", values="prediction").reset_index()
+    assert pruning.blend(wide).weights.to_dict() == {"a": 0.5, "b": 0.5}

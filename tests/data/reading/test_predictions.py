@@ -84,7 +84,7 @@ def test_training_rows_select_only_if_no_others_do():
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [
-        (predictions().rename(columns={"truth": "answer"}), {}, "choose the target from 'answer'"),
+        (predictions().rename(columns={"truth": "answer"}), {}, "--target choose from 'answer'"),
         (predictions(split=["a", "b"] * 30), {}, "'a' in row 2"),
         (predictions(split=[*HALVES[1:], None]), {}, "nothing in row 61"),
         (predictions(split="test"), {}, "no selection rows"),

@@ -70,8 +70,23 @@ def to_predictions(
             part.asked[WHOLE_FILE] = LEFT_OUT
         elif part.table.title:  # It is an item of a dict.
             part.asked[WHOLE_FILE] = "model"
-    plan = Plan(parts, target, split, regression)
+    try:
+        plan = Plan(parts, target, split, regression)
+    except InputError:
+        _refuse_long_tables(tables)
+        raise
     return replace(_load(plan), origin=_origin(plan, roles or {}, leave_out))
+
+
+def _refuse_long_tables(tables: Sequence[Table]) -> None:
+    """Name the cause if a table has a row for each model and example."""
+    for table in tables:
+        said = [name for name in table.names if names.says(name, names.PREDICTED | names.PROBABLE)]
+        if (model := table.find("model")) and len(said) == 1 and said != [model]:
+            raise InputError(
+                f"{table.name} has a row for each model and example. Give each model a column, as "
+                f"pandas does with pivot(index=[ID, TRUTH], columns={model!r}, values={said[0]!r})."
+            )
 
 
 def _load(plan: Plan) -> Predictions:

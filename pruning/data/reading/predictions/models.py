@@ -102,12 +102,20 @@ def _why_no_scores(model: Model, classes: list[str], truth: np.ndarray, has_sets
     is_derived = names.says(model.stem, names.DERIVED)
     if names.says(model.stem, names.PROBABLE) and not (is_derived or has_sets):
         return ""  # If its values are wrong, they are refused with their row.
-    if not classes and (is_derived or not is_in_range(model.part, model.stem, truth)):
+    if not classes and (is_derived or not _may_estimate(model, truth)):
         return "not a model: its name or its values are unlike a prediction of the target"
     if classes and not is_in_range(model.part, model.stem):
         return "not a probability: give what predict_proba returns"
     is_stray = has_sets and names.class_in(model.stem, classes)[0] is None
     return "not a model: the models have a column for each class" if is_stray else ""
+
+
+def _may_estimate(model: Model, truth: np.ndarray) -> bool:
+    """Whether a column lies about a numeric truth, as a feature or a part of it need not."""
+    numbers = model.part.numbers(model.stem)
+    said = numbers[np.isfinite(numbers) & (numbers != 0)]
+    is_centred = not len(said) or abs(said.mean() - truth[truth != 0].mean()) <= truth.std()
+    return is_centred and is_in_range(model.part, model.stem, truth)
 
 
 def _derived(said: Mapping[Model, np.ndarray], truth: np.ndarray) -> list[Model]:

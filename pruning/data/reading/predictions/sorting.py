@@ -127,8 +127,8 @@ def find_truth(files: Files, target: str | int | None) -> tuple[Part, str]:
     if target is not None:
         first.name_of(target)
     raise InputError(
-        "Cannot tell which column holds the true classes. Name it 'truth', or choose the target "
-        f"from {listed(first.names, shown=8)}. If it is in another file, give that with --truth."
+        "Cannot tell which column holds the truth. Name it 'truth', or with --target choose from "
+        f"{listed(first.names, shown=8)}. If it is in another file, give that with --truth."
     )
 
 
