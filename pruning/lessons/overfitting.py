@@ -39,10 +39,10 @@ On their own {{rows}} training rows, mixed models promise {{mixed_promised}} and
 ## Answer
 
 Mixed models end {{mixed_training_versus_selection}} their result with a selection set. Some of them
-memorise: on seed {{seed}}, {{tied_on_training}} score {{best_on_training}} on the training rows,
-and the search stops at the first, {{memoriser}}. Bagged trees end
-{{trees_training_versus_selection}} theirs. Each tree missed some rows in its bootstrap sample, and
-all overfit alike, so the training set can still compare them.
+memorise: on seed {{seed}}, {{tied_on_training}} models score {{best_on_training}} on the training
+rows, so the search stops at the first, {{memoriser}}. Bagged trees end
+{{trees_training_versus_selection}} theirs. Each tree was shown only some of the rows, and all
+overfit alike, so the training set can still compare them.
 
 ## Link
 
@@ -116,7 +116,7 @@ class Overfitting:
             "rows": shown.library.evaluation.examples,
             "tied_on_training": np.count_nonzero(hits == hits.max()),
             "best_on_training": percent(fooled.best_single.evaluation_accuracy),
-            "memoriser": fooled.library.members[fooled.selected[0]],
+            "memoriser": fooled.library.names[fooled.selected[0]],
         }
         for library in LIBRARIES:
             promised, delivered = self.accuracies(library, scored_on).mean(axis=1)

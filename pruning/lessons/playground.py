@@ -29,19 +29,19 @@ on it, until the vote is.
 
 ## Done: mend
 
-Mended. A model is worth adding when it is **right where the vote is close**, even if it is weak
-alone. See whether it broke other points.
+Mended, but check your score: a new model can break other points. It is worth adding if it is
+**right where the vote is close**, even if it is weak alone.
 
 ## Prompt: beat
 
-**Try to beat the search**, which scores {{search_score}} with {{search_size}}. Press Play to watch
-it. Then reveal how yours does on 5,000 new points.
+**Try to beat the search.** It adds one model at a time, and scores {{search_score}} with
+{{search_size}}. Press *Reveal the test score* to try yours on 5,000 new points.
 
 ## Done: beat
 
-On new points the search scores {{search_test}}, and all {{models}} together {{all_test}}. Press
-*Add all*, and click a mistake: **where many models err alike, they outvote the few that are
-right.**
+On new points the search scores {{search_test}} (press Play to watch it), and all {{models}} only
+{{all_test}}. Press *Add all*, and click a mistake: **where many models err alike, they outvote the
+few that are right.**
 """
 
 from dataclasses import replace

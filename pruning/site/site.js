@@ -37,6 +37,7 @@ export function openSite({ routes, plotly }) {
     [front.hidden, main.hidden, slide.hidden, failure.hidden] = [route, !route, !route, true];
     for (const anchor of document.querySelectorAll("nav a")) {
       anchor.ariaCurrent = anchor.hash === `#page=${name}` ? "page" : null;
+      if (anchor.ariaCurrent) anchor.parentElement.scrollLeft = anchor.offsetLeft - innerWidth / 2;
     }
     if (!route) return page.figure.player?.stop();
     const framed = `${location.href}${embed ? "" : "&embed=1"}`;

@@ -73,7 +73,11 @@ def test_the_playgrounds_prompts_are_answered_by_doing_from_disk(site, visit):
     while "Mended" not in prompt.inner_text():
         page.locator(".tile.right[aria-pressed=false]").first.click()
     prompt.get_by_role("button", name="Next").click()
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(prompt).to_contain_text("err alike")
     page.get_by_role("button", name="Add all").click()
+    expect(prompt).to_contain_text("err alike")
+    expect(page.locator(".effect")).not_to_contain_text("fixed")
     page.get_by_role("button", name="Reveal the test score").click()
     page.reload()
     expect(pruned_card(page)).to_contain_text(f"{search.all_models.test_accuracy:.1%}")
@@ -92,6 +96,10 @@ def test_on_a_phone_nothing_runs_past_the_edge(hosted, visit, name):
     page = visit(f"{hosted}#page={name}", viewport={"width": 390, "height": 844})
     page.locator(".tile").first.wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+    if name == "playground":
+        (last := page.locator(".tile").last).scroll_into_view_if_needed()
+        expect(last.locator("small")).to_be_in_viewport()
+        expect(page.locator(".prompt")).to_be_in_viewport()
 
 
 def test_a_lesson_keeps_its_answer_leads_to_its_search_and_fits_a_slide(hosted, visit):

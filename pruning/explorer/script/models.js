@@ -60,12 +60,11 @@ export class Models {
     refill(this.wallHeading, html("b", {}, count), example === null ? hint : words.lit);
 
     const other = this.previewed(members);
-    const [shown, before] = other ? [verdictOf(scene, other), verdict] : [
-      verdict,
-      (scene.step !== null || scene.isByHand) && at
-        ? verdictOf(scene, membersAt(search, at - 1), at - 1)
-        : null,
-    ];
+    // After Add all, the last model's effect would pass for that of them all.
+    const isOneMove = scene.step !== null || (scene.isByHand && members.size < wall.names.length);
+    const [shown, before] = other
+      ? [verdictOf(scene, other), verdict]
+      : [verdict, isOneMove && at ? verdictOf(scene, membersAt(search, at - 1), at - 1) : null];
     this.vote.draw(scene, other ?? members, shown, before, example);
     const change = other && (other.has(this.pointed) ? words.with : words.without);
     const heading = change

@@ -2,7 +2,6 @@
 import { fill, html, refill } from "./dom.js";
 import { channelsOf, paint, spread } from "./paint.js";
 
-const LABEL_WIDTH = 90;
 const CAPTION_HEIGHT = 15;
 const STRIP_EXAMPLES = 200;
 
@@ -23,11 +22,10 @@ function pictureOf({ tally, plane, colours, accuracies }, model, look) {
 }
 
 // The widest tiles at which all the rows fit, down to a width that can still be hit.
-function tileSize(totals, isSquare, width, height) {
+function tileSize(totals, isSquare, room, height) {
   for (let across = isSquare ? 120 : 170;; across--) {
     const [gap, hasCaption] = [across > 40 ? 6 : across > 20 ? 3 : 2, across >= 44];
     const down = isSquare ? across : Math.max(11, Math.round(across / 2.6));
-    const room = width - LABEL_WIDTH;
     const columns = Math.floor((room + gap) / (across + gap));
     const pitch = down + gap + (hasCaption ? CAPTION_HEIGHT : 0);
     const heights = totals.map((count) => Math.max(30, Math.ceil(count / columns) * pitch) + 2);
@@ -110,7 +108,16 @@ export class Wall {
     const { offsetWidth: width, offsetHeight: height } = this.element;
     if (this.size === `${width} ${height}`) return;
     this.size = `${width} ${height}`;
-    const { hasCaption, ...lengths } = tileSize(groups.totals, wall.plane, width - 4, height - 6);
+    // A family's name stands beside its tiles or, on a phone, above them.
+    const [name, tiles] = this.element.firstChild.children;
+    const names = tiles.offsetTop > name.offsetTop ? name.offsetHeight * groups.totals.length : 0;
+    const room = width - tiles.offsetLeft - 4;
+    const { hasCaption, ...lengths } = tileSize(
+      groups.totals,
+      wall.plane,
+      room,
+      height - names - 6,
+    );
     for (const [name, length] of Object.entries(lengths)) {
       this.element.style.setProperty(`--${name}`, `${length}px`);
     }

@@ -51,13 +51,14 @@ const GOALS = {
   three: ({ search: { record }, at }, members) =>
     members.length > 2 && record.evaluation.values[at] > record.baselines["Best single"].evaluation,
   mend: (scene) => scene.at > 0 && isRightAt(scene, scene.at) && !isRightAt(scene, scene.at - 1),
-  beat: ({ isHidden }) => !isHidden,
+  beat: ({ isHidden, wall }, members) => !isHidden || members.length === wall.names.length,
 };
 
 export function drawPrompt(element, { prompts }, scene, view, words, onward, onTask) {
   const index = view.task - 1 in prompts ? view.task - 1 : 0;
   const { name, prompt, done } = prompts[index];
-  const isDone = scene.isByHand &&
+  // The last explanation stays while the student watches the search.
+  const isDone = (scene.isByHand || name === "beat") &&
     GOALS[name](scene, [...membersAt(scene.search, scene.at).keys()]);
   if (!isStale(element, prompt, done, isDone) && element.firstChild) return;
   const hadFocus = element.matches(":focus-within");
