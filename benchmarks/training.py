@@ -18,9 +18,9 @@ from pruning.experiment.experiment import Experiment
 from pruning.library.dataset_source import DatasetSource
 from pruning.library.families import mlp, svm
 from pruning.library.members import Member
-from pruning.library.threads import thread_count
 from pruning.library.trainer import Problem
 from pruning.library.training import TRAINERS, encode_problem
+from pruning.library.training_threads import thread_count
 from pruning.progress import Progress
 
 DATASETS = ("credit-g", "segment", "waveform-5000")

@@ -6,11 +6,11 @@ from pruning.lessons.course import LESSONS, OPEN_LESSON
 from pruning.ui.learn import challenge, lesson
 from pruning.ui.shell import url
 from pruning.ui.shell.state import Visit, in_session
-from pruning.ui.widgets import controls, links, sidebar
+from pruning.ui.widgets import controls, explore_link, sidebar
 
 if url.peek(OPEN_LESSON.name) == challenge.NAME:
     url.forget(OPEN_LESSON.name)
-    links.open_explore(challenge.explore_query(sidebar.settings()))
+    explore_link.open_explore(challenge.explore_query(sidebar.settings()))
 
 sidebar.hide()
 # A link that names a lesson's control, and no lesson, means that one.

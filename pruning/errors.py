@@ -49,6 +49,13 @@ def unknown(what: str, given: object, choices: Collection[str]) -> InputError:
     return InputError(f"Unknown {what} {given!r}.{hint} Choose from: {', '.join(choices)}.")
 
 
+def check_among(what: str, given: object, choices: Collection[str]) -> str:
+    """Return `given` if it is one of the `choices`, and raise otherwise."""
+    if not isinstance(given, str) or given not in choices:
+        raise unknown(what, given, choices)
+    return given
+
+
 def check_type(name: str, value: object, kind: type | UnionType, wanted: str) -> None:
     """Raise unless `value` is of this kind, which `wanted` puts in words."""
     if not isinstance(value, kind):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,7 @@ class Choice(Parameter):
     labels: Mapping[str, str] = field(hash=False)
 
     def check(self, value: Any) -> str:
-        if not isinstance(value, str) or value not in self.labels:
-            raise unknown(self.name.replace("_", " "), value, self.labels)
-        return value
+        return check_among(self.name.replace("_", " "), value, self.labels)
 
     def parse(self, text: str) -> str:
         return self.check(text)

@@ -3,6 +3,8 @@
 The other half is only ever used to report the winner: `pruning study run auto`.
 """
 
+import math
+from dataclasses import dataclass, replace
 from itertools import product
 
 import pandas as pd
@@ -13,7 +15,25 @@ from pruning.experiment.result import Result
 from pruning.library.training_need import TrainingNeed
 from pruning.methods.auto import AutoRecipe
 from pruning.methods.method import SearchInput
+from pruning.methods.selection import Selection
 from pruning.progress import Progress
+from pruning.search.metrics import ACCURACY
+
+
+@dataclass(frozen=True)
+class Candidate(AutoRecipe):
+    """A recipe that may stop within one standard error of its peak, before its budget."""
+
+    within_one_error: bool = False
+
+    def choose(self, inputs: SearchInput) -> Selection:
+        found, predictions = self.select(inputs, None, None), inputs.predictions
+        if not self.within_one_error:
+            return found
+        curve = ACCURACY.curve(predictions, found.ensembles, found.combiner)
+        error = math.sqrt(curve.max() * (1 - curve.max()) / predictions.examples)
+        return replace(found, chosen=int((curve >= curve.max() - error).argmax()))
+
 
 # Every other one of the papers' 23 bundled datasets, in alphabetical order.
 DATASETS = (
@@ -24,13 +44,13 @@ SEEDS = range(4)
 NEEDS = (TrainingNeed("S"), TrainingNeed("C", "refit"), TrainingNeed("C", "average"))
 CANDIDATES = {
     "heterogeneous": [
-        AutoRecipe(need, measure, "soft", bags, within_one_error=stop)
+        Candidate(need, measure, "soft", bags, within_one_error=stop)
         for need, measure, bags, stop in product(
             NEEDS, ("acc", "rms", "mxe"), (1, 10), (False, True)
         )
     ],
     "homogeneous": [
-        AutoRecipe(TrainingNeed("T"), measure, voting, within_one_error=stop)
+        Candidate(TrainingNeed("T"), measure, voting, within_one_error=stop)
         for measure, voting, stop in product(
             ("acc", "con", "fsd", "mar", "dft"), ("plurality", "soft"), (False, True)
         )
@@ -47,7 +67,7 @@ def trials(kind: str, dataset: str, seed: int) -> list[tuple[str, float, int]]:
     for recipe in CANDIDATES[kind]:
         library = experiment.train(recipe.need)
         inputs = SearchInput(library.evaluation, library.members, seed, Progress())
-        result = Result(experiment.settings, library, recipe.select(inputs, None, None))
+        result = Result(experiment.settings, library, recipe.choose(inputs))
         stop = "one standard error" if recipe.within_one_error else "the budget"
         bags = f", {recipe.bags} bags" if recipe.bags else ""
         averages = recipe.need == TrainingNeed("C", "average")

@@ -12,11 +12,11 @@ import pandas as pd
 from pruning.data.predictions import Predictions, Unlabelled
 from pruning.data.reading.limits import check_predictions
 from pruning.data.reading.predictions import to_predictions
+from pruning.data.reading.predictions.file_roles import WHOLE_FILE, make_parts
 from pruning.data.reading.predictions.files import open_tables
 from pruning.data.reading.predictions.joining import keys_of
-from pruning.data.reading.predictions.parts import WHOLE_FILE, make_parts
-from pruning.data.reading.predictions.twins import find_twins, read_twins
-from pruning.data.reading.table import Table
+from pruning.data.reading.predictions.matching_tests import find_twins, read_twins
+from pruning.data.reading.raw_table import Table
 from pruning.errors import InputError
 from pruning.parameters import MODELS
 from pruning.paths import is_file

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from pruning.charts.grid import PHONE, WIDE, Panel, plotly_figure
 from pruning.charts.marks import Trace
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 
 _BYTES_A_FIGURE = 200_000
 
@@ -84,10 +84,8 @@ class Chart:
     def only(self, names: Collection[str] | None) -> "Chart":
         """The chart with these of its panels, or with all."""
         own = dict.fromkeys(panel.name for panel in self.panels)
-        for name in names or ():
-            if name not in own:
-                raise unknown("panel", name, own)
-        return replace(self, panels=[p for p in self.panels if p.name in (names or own)])
+        wanted = [check_among("panel", name, own) for name in names or own]
+        return replace(self, panels=[panel for panel in self.panels if panel.name in wanted])
 
     def with_traces(self, change: Callable[[Trace], Trace | None]) -> "Chart":
         """The chart with each trace changed, or left out where `change` gives None."""

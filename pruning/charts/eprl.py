@@ -16,7 +16,7 @@ from pruning.charts.run import optimum
 from pruning.charts.run.members import family_legend, model_colours, model_names
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
-from pruning.explain.control import Report
+from pruning.explain.eprl_control import Report
 from pruning.explain.move import model_name
 from pruning.library.members import TrainedLibrary
 from pruning.round_numbers import round_numbers

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from pruning.data.predictions import COLUMN_ROLES, FILE_ROLES, LEFT_OUT, Predictions
 from pruning.errors import InputError
-from pruning.export.files import write_file
+from pruning.export.safe_writing import write_file
 from pruning.export.saving import check_path
 from pruning.export.submission import ENDINGS, submission
 from pruning.search.metrics import METRICS
@@ -51,8 +51,8 @@ def blend(
     """Find weights for your models' out-of-fold predictions, and blend their test predictions."""
     from pruning.blending.blend import blend as find_weights  # Late: these are slow to import.
     from pruning.blending.metrics import find_metric
-    from pruning.data.reading import open_tables, to_predictions
-    from pruning.data.reading.predictions.files import list_files
+    from pruning.data.reading.predictions import to_predictions
+    from pruning.data.reading.predictions.files import list_files, open_tables
 
     chosen = find_metric(metric) if metric else None
     ending = output and check_path(output, [*files, *(test or []), *filter(None, [truth])], ENDINGS)

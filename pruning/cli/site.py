@@ -11,7 +11,7 @@ from pruning.cli.plugins import Plugins
 from pruning.cli.source import Reading, open_data, with_reading_options
 from pruning.data.catalogue import catalogue
 from pruning.errors import InputError
-from pruning.export.files import check_destination, write_file
+from pruning.export.safe_writing import check_destination, write_file
 from pruning.site.contents import DATASETS, Contents
 from pruning.site.folder import check_folder, write_site
 from pruning.terminal import progress_bar, tell

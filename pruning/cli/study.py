@@ -13,8 +13,8 @@ from typer import Argument, Option
 
 from pruning.cli.plugins import Plugins
 from pruning.errors import InputError
-from pruning.export.files import write_file
 from pruning.export.presets import find_preset
+from pruning.export.safe_writing import write_file
 from pruning.export.tables import as_csv, columns_of
 from pruning.paths import is_folder
 from pruning.search.metrics import METRICS

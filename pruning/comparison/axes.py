@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, cast
 
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among, unknown
 from pruning.experiment.settings import Settings
 from pruning.library.registry import LIBRARIES, LIBRARY, find_library
 from pruning.library.training_need import EVALUATION_SET
@@ -172,9 +172,8 @@ class Axis:
     def label_of(self, value: Any) -> str:
         labels = self.labels_by_text
         is_listed = any(value is each for each in self.values)  # It may be the user's own object.
-        if (text := as_text(value if is_listed else self.parameter.check(value))) not in labels:
-            raise unknown("value", text, labels)
-        return labels[text]
+        text = as_text(value if is_listed else self.parameter.check(value))
+        return labels[check_among("value", text, labels)]
 
     def usual(self, settings: Settings) -> str:
         """The label of the value that `settings` have, or else the first."""

@@ -15,7 +15,7 @@ from pruning.comparison.limits import FOLD_COUNT, seeds_for
 from pruning.comparison.run import PairedRun
 from pruning.comparison.scheduling import run_cells, schedule, seeds_from
 from pruning.comparison.sentences import resolution
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 from pruning.experiment.experiment import BaseExperiment, open_experiment
 from pruning.experiment.settings import Settings
 from pruning.library.registry import LIBRARIES
@@ -128,9 +128,7 @@ class Findings(ABC):
 
     def chart(self, name: str | None = None) -> Chart:
         name = next(iter(self.charts)) if name is None else name
-        if name not in self.charts:
-            raise unknown("chart", name, self.charts)
-        if (chart := self.charts[name]()) is None:
+        if (chart := self.charts[check_among("chart", name, self.charts)]()) is None:
             raise InputError(
                 f"These methods have nothing to show as {name!r}. Choose another chart."
             )

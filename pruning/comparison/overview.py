@@ -87,7 +87,7 @@ class Overview(Findings):
 
     @property
     def charts(self) -> Mapping[str, Callable[[], Chart | None]]:
-        from pruning.charts.comparison.overview import overview_chart
+        from pruning.charts.comparison.setting_effects import overview_chart
 
         return {"settings": partial(overview_chart, self)}
 

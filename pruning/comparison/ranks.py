@@ -16,7 +16,7 @@ from scipy import stats
 
 from pruning.comparison.paired import holm
 from pruning.data.wording import named
-from pruning.errors import InputError, check_type, unknown
+from pruning.errors import InputError, check_among, check_type
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -120,9 +120,7 @@ class Ranks:
     def chart(self, name: str | None = None) -> Chart:
         from pruning.charts.comparison.ranks import CHARTS
 
-        if (name := name or next(iter(CHARTS))) not in CHARTS:
-            raise unknown("chart", name, CHARTS)
-        return CHARTS[name](self)
+        return CHARTS[check_among("chart", name or next(iter(CHARTS)), CHARTS)](self)
 
     def plot(self, chart: str | None = None) -> go.Figure:
         """The critical-difference diagram, or the test of each pair.

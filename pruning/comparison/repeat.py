@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from pruning.comparison import sentences
 from pruning.comparison.findings import LOCAL_APP, Findings, check_options, prepare, run_over_seeds
-from pruning.comparison.method_lists import settings_by_label
-from pruning.errors import unknown
+from pruning.comparison.method_entries import settings_by_label
+from pruning.errors import check_among
 from pruning.experiment.settings import Settings
 from pruning.search.metrics import METRIC
 
@@ -92,11 +92,8 @@ def repeat(
     experiment, settings, options = prepare(data, metric, folds, arguments)
     variants = settings_by_label(settings, methods, options)
     check_options(options, variants.values())
-    if (
-        reference is not None
-        and (reference := getattr(reference, "name", reference)) not in variants
-    ):
-        raise unknown("reference", reference, variants)
+    if reference is not None:
+        reference = check_among("reference", getattr(reference, "name", reference), variants)
     comparison = run_over_seeds(experiment, variants, seeds)
     reference = comparison.reference_for(reference)
     origin = experiment.source.data.origin

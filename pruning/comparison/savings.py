@@ -54,7 +54,7 @@ def measure(runner: Runner, settings: Settings, progress: Progress) -> Savings:
 
 
 def _cost(result: Result, progress: Progress) -> Cost:
-    from pruning.library.threads import training_conditions
+    from pruning.library.training_threads import training_conditions
 
     estimator = result.to_estimator(progress)
     source = cast(DatasetSource, result.source)  # No other has estimators.

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 from pruning.paths import APP_ROOT
 
 if TYPE_CHECKING:
@@ -94,10 +94,7 @@ def load_dataset(name: str) -> Dataset:
     >>> load_dataset("iris")
     <Dataset iris: 150 rows, 4 features, 3 classes>
     """
-    entries = catalogue()
-    if not isinstance(name, str) or name not in entries:
-        raise unknown("dataset", name, entries)
-    return _load(entries[name]).copy()
+    return _load(catalogue()[check_among("dataset", name, catalogue())]).copy()
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 import pandas as pd
 
-from pruning.data.classes import sort_classes
+from pruning.data.class_order import sort_classes
 from pruning.errors import InputError
 
 # Rarer categories share one column, so that one wide attribute cannot exhaust the memory.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from pruning.data.dataset import Origin
-    from pruning.data.reading.predictions.parts import Model
+    from pruning.data.reading.predictions.file_roles import Model
 
 
 LEFT_OUT = "left out"

@@ -22,7 +22,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pruning.data.split import FOLDS, Split, split_rows
-from pruning.errors import InputError, check_type, unknown
+from pruning.errors import InputError, check_among, check_type
 from pruning.estimator.ensembles import ModelList, SklearnEnsemble, given_models, open_library
 from pruning.estimator.sources import (
     EstimatorSource,
@@ -261,8 +261,7 @@ class PrunedEnsembleClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimato
             return super().set_params(**inner)
         for path, value in inner.items():
             _, name, *rest = path.split("__", 2)
-            if name not in named:
-                raise unknown("estimator", name, named)
+            check_among("estimator", name, named)
             named[name] = named[name].set_params(**{rest[0]: value}) if rest else value
         self.estimator = named if isinstance(self.estimator, dict) else list(named.items())
         return self

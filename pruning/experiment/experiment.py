@@ -11,7 +11,7 @@ import numpy as np
 from pruning.data.catalogue import load_dataset
 from pruning.data.generated import is_sample
 from pruning.data.predictions import Predictions
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
@@ -181,8 +181,7 @@ class Experiment(BaseExperiment):
         >>> predictions.shape
         (20, 30)
         """
-        if rows not in ("selection", "test"):
-            raise unknown("rows", rows, ("selection", "test"))
+        check_among("rows", rows, ("selection", "test"))
         library = self.train("S")
         given = library.test if rows == "test" else library.evaluation
         if probabilities:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 from pruning.experiment.settings import Settings
 from pruning.library.members import TrainedLibrary
 from pruning.library.source import Source
@@ -141,8 +141,7 @@ class Result:
         >>> result.score("roc_auc", rows="evaluation") > 0.9
         True
         """
-        if rows not in ("test", "evaluation"):
-            raise unknown("rows", rows, ("test", "evaluation"))
+        check_among("rows", rows, ("test", "evaluation"))
         metric = self.metric if metric is None else METRICS.find(metric)
         return self._score_by(metric, rows, "Pruned")
 
@@ -306,7 +305,7 @@ class Result:
         return self.source.refit(self.settings.need, chosen, progress or Progress())
 
     def _repr_html_(self) -> str:
-        from pruning.explorer.output import result_html
+        from pruning.explorer.result_in_notebook import result_html
 
         return result_html(self)
 

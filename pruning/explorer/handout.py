@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from string import Template
 from typing import Any
 
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.data.catalogue import catalogue, load_dataset
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner

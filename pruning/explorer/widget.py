@@ -15,7 +15,7 @@ import anywidget
 import IPython.display
 import traitlets
 
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.errors import InputError, check_type
 from pruning.experiment.experiment import BaseExperiment, open_experiment
 from pruning.experiment.result import Result
@@ -24,8 +24,8 @@ from pruning.explorer import searches
 from pruning.explorer.form import form_of, has_control
 from pruning.explorer.handout import handout
 from pruning.explorer.message import SCRIPTS, VIEW, Display, listed, view_of
-from pruning.explorer.output import still_image
 from pruning.explorer.pins import read_pin, write_pin
+from pruning.explorer.result_in_notebook import still_image
 from pruning.explorer.setup import Setup
 from pruning.export.formats import View
 from pruning.export.saving import check_path, save_as, write_file

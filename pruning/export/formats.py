@@ -64,7 +64,7 @@ FORMATS = {
 }
 
 
-def picture_of(chart: Chart) -> str:
+def picture_of(chart: Chart, view: View | None = None) -> str:
     """A PNG for a notebook, in base 64."""
-    picture = FORMATS["png"].render(chart, View(preset=replace(SCREEN, dpi=120)))
+    picture = FORMATS["png"].render(chart, replace(view or View(), preset=replace(SCREEN, dpi=120)))
     return base64.b64encode(picture).decode()

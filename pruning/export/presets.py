@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 from pruning.parameters import Number
 
 WIDTH = Number("width", "Width, in", "The picture's width in inches.", None, 1, 40, 0.1)
@@ -70,6 +70,4 @@ PRESETS = {
 
 
 def find_preset(name: str) -> Preset:
-    if not isinstance(name, str) or name not in PRESETS:
-        raise unknown("preset", name, PRESETS)
-    return PRESETS[name]
+    return PRESETS[check_among("preset", name, PRESETS)]

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from pruning.charts.run.search import SCALE
-from pruning.errors import InputError, check_type, unknown
+from pruning.errors import InputError, check_among, check_type
 from pruning.export.ensemble import pack
-from pruning.export.files import check_destination
-from pruning.export.files import write_file as write_file
 from pruning.export.formats import FORMATS, View
 from pruning.export.latex import as_latex
 from pruning.export.presets import SCREEN
+from pruning.export.safe_writing import check_destination
+from pruning.export.safe_writing import write_file as write_file
 from pruning.export.subjects import Subject, subject_of
 from pruning.export.tables import CaptionedTable, as_csv, columns_of
 from pruning.progress import Progress
@@ -95,9 +95,7 @@ def save(
 
 def check_path(path: Path, inputs: Iterable[Path] = (), endings: Collection[str] = ENDINGS) -> str:
     """The ending of `path`, once it is clear that such a file can go there."""
-    ending = path.suffix.lower().lstrip(".")
-    if ending not in endings:
-        raise unknown("file ending", ending, endings)
+    ending = check_among("file ending", path.suffix.lower().lstrip("."), endings)
     check_destination(path, inputs)
     return ending
 

@@ -11,13 +11,13 @@ from pruning.charts import study as charts
 from pruning.charts.chart import Chart
 from pruning.charts.comparison.ranks import MOST_PAIRED, critical_difference_chart, pairs_chart
 from pruning.errors import InputError
-from pruning.export.files import check_destination, make_folder, write_file
 from pruning.export.formats import FORMATS, View
 from pruning.export.images import stills
 from pruning.export.journal import ranks_table, scores_table, units
 from pruning.export.latex import as_latex
 from pruning.export.naming import file_name
 from pruning.export.presets import PRESETS, Preset
+from pruning.export.safe_writing import check_destination, make_folder, write_file
 from pruning.export.tables import CaptionedTable, TableColumn, as_csv, columns_of
 from pruning.progress import Progress
 from pruning.study.effects import effects

@@ -6,7 +6,7 @@ from typing import Any
 from pruning.charts.chart import Chart
 from pruning.charts.run.axes import SCALE
 from pruning.charts.run.search import BY_TIME, LEGEND, USUAL_PANELS, check_panels, search_chart
-from pruning.errors import InputError, check_type, unknown
+from pruning.errors import InputError, check_among, check_type
 from pruning.experiment.result import Result
 from pruning.export.presets import SCREEN, Preset, find_preset
 from pruning.parameters import Number
@@ -92,10 +92,7 @@ class View:
 
 
 def check_without(names: Any) -> tuple[str, ...]:
-    for name in _several(names):
-        if name not in LEGEND:
-            raise unknown("curve", name, LEGEND)
-    return _several(names)
+    return tuple(check_among("curve", name, LEGEND) for name in _several(names))
 
 
 def _several(given: Any) -> tuple[Any, ...]:

@@ -39,9 +39,9 @@ Mended, but check your score: a new model can break other points. It is worth ad
 
 ## Done: beat
 
-On new points the search scores {{search_test}} (press Play to watch it), and all {{models}} only
-{{all_test}}. Press *Add all*, and click a mistake: **where many models err alike, they outvote the
-few that are right.**
+On new points the search scores {{search_test}} (press Play to watch it), and all {{models}}
+together {{all_test}}. Press *Add all*, and click a mistake: **where many models err alike, they
+outvote the few that are right.**
 """
 
 from dataclasses import replace

@@ -13,8 +13,8 @@ from sklearn.preprocessing import FunctionTransformer
 from pruning.library.joining import combine, with_all_classes
 from pruning.library.members import Member
 from pruning.library.recipe import Recipe
-from pruning.library.threads import training_conditions
 from pruning.library.training import encode_problem, trainer_of
+from pruning.library.training_threads import training_conditions
 from pruning.progress import Progress
 from pruning.search.voting import Combiner, Vote
 

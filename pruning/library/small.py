@@ -23,7 +23,9 @@ class Small(BaseLibrary):
         )
 
     def trainer(self, member: Member) -> Trainer:
-        from pruning.library.families.small import SIMPLE  # Late: scikit-learn is slow to import.
+        from pruning.library.families.simple_models import (
+            SIMPLE,  # Late: scikit-learn is slow to import.
+        )
 
         return SIMPLE
 

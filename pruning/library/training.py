@@ -22,8 +22,8 @@ from pruning.library.families.svm import SupportVectors
 from pruning.library.families.trees import Trees
 from pruning.library.members import Member, MemberPredictions
 from pruning.library.recipe import Recipe
-from pruning.library.threads import one_openmp_thread, thread_count, training_conditions
 from pruning.library.trainer import Outcome, Problem, Trainer
+from pruning.library.training_threads import one_openmp_thread, thread_count, training_conditions
 from pruning.progress import Cancelled, Progress
 from pruning.search.predictions import MOST_PROBABILITIES, code_type
 

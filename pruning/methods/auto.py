@@ -18,7 +18,6 @@ from pruning.methods.method import Method, SearchInput
 from pruning.methods.selection import Selection
 from pruning.parameters import MODELS, Number
 from pruning.search.measures import MEASURES
-from pruning.search.metrics import ACCURACY
 from pruning.search.voting import Vote
 
 MOST_MEMBERS = Number(
@@ -39,6 +38,7 @@ MOST_MICROSECONDS = Number(
     1e9,
     1.0,
 )
+_STEPS = 25
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,6 @@ class AutoRecipe:
     measure: str
     voting: str
     bags: int = 0
-    steps: int = 25
-    within_one_error: bool = False
 
     def select(
         self, inputs: SearchInput, most_members: int | None, most_microseconds: float | None
@@ -77,10 +75,6 @@ class AutoRecipe:
         ensembles[:, kept] = np.tri(len(kept), dtype=np.int64) * weights
 
         vote, chosen = Vote.named(self.voting, predictions), len(kept) - 1
-        if self.within_one_error:
-            curve = ACCURACY.curve(predictions, ensembles, vote)
-            error = math.sqrt(curve.max() * (1 - curve.max()) / predictions.examples)
-            chosen = int((curve >= curve.max() - error).argmax())
         return Selection(ensembles, chosen, "size", np.arange(len(kept)) + 1, combiner=vote)
 
     def _rank(self, inputs: SearchInput) -> tuple[np.ndarray, np.ndarray]:
@@ -93,7 +87,7 @@ class AutoRecipe:
             return found.ranking, np.ones(predictions.models, dtype=np.int64)
         scorer, vote = prepare(inputs, self.measure, self.voting)
         path = with_replacement(
-            predictions, scorer, vote, self.steps, progress, bags=self.bags, seed=inputs.seed
+            predictions, scorer, vote, _STEPS, progress, bags=self.bags, seed=inputs.seed
         )
         weights = path.ensembles[-1]
         return np.lexsort((-predictions.hits, -weights))[: np.count_nonzero(weights)], weights

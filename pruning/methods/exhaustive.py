@@ -5,7 +5,7 @@ import numpy as np
 from pruning.methods.method import Method
 from pruning.methods.selection import Selection
 from pruning.progress import Progress
-from pruning.search.limits import MOST_EXHAUSTIBLE
+from pruning.search.exhaustive_limit import MOST_EXHAUSTIBLE
 from pruning.search.predictions import PredictionMatrix
 
 

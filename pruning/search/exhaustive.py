@@ -6,7 +6,7 @@ import numpy as np
 
 from pruning.jit import kernel
 from pruning.progress import Progress
-from pruning.search.limits import check_exhaustible
+from pruning.search.exhaustive_limit import check_exhaustible
 from pruning.search.predictions import PredictionMatrix
 from pruning.search.tally import Tally, cast, empty_tally, recount
 

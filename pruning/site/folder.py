@@ -15,11 +15,11 @@ from typing import Any
 
 from plotly.offline import get_plotlyjs
 
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.errors import InputError
 from pruning.explorer.handout import script_literal
 from pruning.explorer.searches import packed
-from pruning.export.files import check_destination, make_folder, write_file
+from pruning.export.safe_writing import check_destination, make_folder, write_file
 from pruning.lessons.course import OPEN_LESSON
 from pruning.lessons.homework import NAME as HOMEWORK
 from pruning.lessons.pages import Page

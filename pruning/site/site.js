@@ -1,5 +1,5 @@
 // The static site: its address says which page is shown, and in which state.
-import { loadPlotly, loadScript } from "../charts/browser/scripts.js";
+import { loadPlotly, loadScript } from "../charts/browser/script_loading.js";
 import { followAddress } from "../explorer/script/address.js";
 import { linkTo, Page, valueOf } from "../lessons/script/page.js";
 

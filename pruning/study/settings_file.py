@@ -7,9 +7,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pruning.comparison.method_lists import read_entry
+from pruning.comparison.method_entries import read_entry
 from pruning.data.catalogue import catalogue
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 from pruning.experiment.settings import Settings
 from pruning.library.grids import HETEROGENEOUS
 from pruning.library.registry import LIBRARIES, LIBRARY
@@ -90,8 +90,7 @@ def _dataset(item: str | dict[str, Any], repeats: int, folder: Path | None) -> D
     _only(item, "key of a dataset", ("name", "file", "target", "repeats"))
     repeats = REPEATS.check(item.get("repeats", repeats))
     if "file" not in item:
-        if not isinstance(name := item.get("name"), str) or name not in catalogue():
-            raise unknown("dataset", name, catalogue())
+        name = check_among("dataset", item.get("name"), catalogue())
         if "target" in item:
             raise InputError(f"{name} is in the catalogue, so its target is fixed. Remove target.")
         return DatasetEntry(name, repeats)
@@ -188,5 +187,4 @@ def _each(
 
 def _only(given: Mapping[str, Any], what: str, known: tuple[str, ...]) -> None:
     for key in given:
-        if key not in known:
-            raise unknown(what, key, known)
+        check_among(what, key, known)

@@ -8,7 +8,7 @@ import streamlit as st
 from pruning.charts.comparison import heat, tradeoff
 from pruning.comparison import savings, sentences
 from pruning.comparison.comparison import Comparison, quantity_choice
-from pruning.comparison.method_lists import read_entry, settings_by_label, write_entry
+from pruning.comparison.method_entries import read_entry, settings_by_label, write_entry
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
 from pruning.methods.registry import METHODS, PAPER_VARIANTS

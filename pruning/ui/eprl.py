@@ -11,7 +11,7 @@ from pruning.comparison.paired import LEVEL, mcnemar
 from pruning.data.wording import counted
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
-from pruning.explain.control import ControlledRun, Report
+from pruning.explain.eprl_control import ControlledRun, Report
 from pruning.library.members import TrainedLibrary
 from pruning.methods.reinforcement import EPRL, best_so_far
 from pruning.parameters import Number

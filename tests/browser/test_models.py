@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import pruning
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.explorer.message import SCRIPTS
 from pruning.explorer.pins import write_pin
 from pruning.search.measures import Prices
@@ -41,7 +41,7 @@ def members(page):
 
 def test_the_scripts_vote_and_search_equal_pythons(visit):
     page = visit("data:text/html,")
-    page.add_script_tag(content=joined(SCRIPTS / "counted.js"))
+    page.add_script_tag(content=joined(SCRIPTS / "browser_searches.js"))
     random = np.random.default_rng(0)
     # So few examples make many ties, among classes and among candidates.
     cases = [random_predictions(11, 4 + seed, 2 + seed % 7, seed=seed) for seed in range(40)]

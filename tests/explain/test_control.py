@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pruning
-from pruning.explain.control import ControlledRun
+from pruning.explain.eprl_control import ControlledRun
 from pruning.progress import Cancelled, Progress
 from pruning.search.eprl import Agent
 from pruning.search.predictions import encode_predictions

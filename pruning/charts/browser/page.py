@@ -12,7 +12,7 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from pruning.charts import theme
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.charts.chart import Chart
 
 PLAYER_CSS = Path(__file__).with_name("player.css").read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ from pruning.charts.chart import Chart
 from pruning.charts.grid import Panel
 from pruning.charts.marks import Look, Trace, line
 from pruning.charts.run.axes import SCALE
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 
@@ -23,8 +23,7 @@ def overlay_chart(
 ) -> Chart:
     """Each search's scores by size, marked where it stops. A method without sizes is one mark."""
     for name in panels:
-        if name not in PANELS:
-            raise unknown("panel", name, PANELS)
+        check_among("panel", name, PANELS)
     metric = results[0].metric
     if other := next((result.metric for result in results if result.metric != metric), None):
         raise InputError(

@@ -17,7 +17,7 @@ from pruning.charts.run.pins import Pin
 from pruning.charts.run.record import SearchRecord
 from pruning.charts.run.votes import vote_panels
 from pruning.charts.run.wall import wall_panels
-from pruning.errors import InputError, unknown
+from pruning.errors import InputError, check_among
 from pruning.experiment.result import Result
 from pruning.explain.narration import counted
 from pruning.library.timing import times_of
@@ -99,10 +99,7 @@ def check_panels(panels: Any) -> tuple[str, ...] | None:
 
 def check_names(panels: Collection[str]) -> Collection[str]:
     """The names, if each is that of one of a Result's panels."""
-    for name in panels or [""]:
-        if name not in PANELS:
-            raise unknown("panel", name, PANELS)
-    return panels
+    return tuple(check_among("panel", name, PANELS) for name in panels or [""])
 
 
 def _families_panel(record: SearchRecord) -> Panel:

@@ -1,9 +1,4 @@
-"""Read people's own files.
-
-`read_table` finds the cells and `to_dataset` interprets them; `read_dataset` does both. Between
-the two stages, `guess_target` and `guess_kinds` show what would be chosen, and `read_labels` and
-`read_numbers` read single columns. `to_predictions` is the second stage of `read_predictions`.
-"""
+"""Read people's own files. `read_table` finds the cells, and a second stage interprets them."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -12,38 +7,12 @@ import pandas as pd
 
 from pruning.data.dataset import Dataset
 from pruning.data.predictions import Predictions
-from pruning.data.reading.formats import list_sheets, read_table
-from pruning.data.reading.interpretation import to_dataset
-from pruning.data.reading.kinds import KINDS, Guess, guess_kinds
-from pruning.data.reading.labels import read_labels
-from pruning.data.reading.predictions import guess_truth, holds_predictions, to_predictions
+from pruning.data.reading.formats import read_table
+from pruning.data.reading.predictions import to_predictions
 from pruning.data.reading.predictions.files import open_tables
-from pruning.data.reading.predictions.sorting import guess_split
-from pruning.data.reading.quantities import read_numbers
 from pruning.data.reading.source import Source
-from pruning.data.reading.table import Table
-from pruning.data.reading.target import guess_target
+from pruning.data.reading.table_to_dataset import to_dataset
 from pruning.progress import Progress
-
-__all__ = [
-    "KINDS",
-    "Guess",
-    "Table",
-    "guess_kinds",
-    "guess_split",
-    "guess_target",
-    "guess_truth",
-    "holds_predictions",
-    "list_sheets",
-    "open_tables",
-    "read_dataset",
-    "read_labels",
-    "read_numbers",
-    "read_predictions",
-    "read_table",
-    "to_dataset",
-    "to_predictions",
-]
 
 
 def read_dataset(

@@ -13,8 +13,8 @@ import pandas as pd
 
 from pruning.data.reading.column import Declared
 from pruning.data.reading.limits import ANY_TABLE, check_line_length
+from pruning.data.reading.raw_table import Table, column_names
 from pruning.data.reading.source import numbered_lines
-from pruning.data.reading.table import Table, column_names
 from pruning.data.wording import counted, listed, quoted, rows_named
 from pruning.errors import UnusableFile
 from pruning.progress import Progress

@@ -12,9 +12,9 @@ from pruning.data.reading.frames import from_frame, read_npy
 from pruning.data.reading.layout import lay_out
 from pruning.data.reading.limits import ANY_TABLE, Limits
 from pruning.data.reading.parquet import read_parquet
+from pruning.data.reading.raw_table import Table
 from pruning.data.reading.source import Source, decode, open_source
 from pruning.data.reading.spreadsheet import read_sheet, sheet_names
-from pruning.data.reading.table import Table
 from pruning.errors import InputError, check_type, unknown
 from pruning.progress import Progress
 

@@ -10,7 +10,7 @@ from pandas.api import types
 from pruning.data.reading.cells import to_cell, to_text
 from pruning.data.reading.column import Declared
 from pruning.data.reading.limits import Limits
-from pruning.data.reading.table import Table, column_names
+from pruning.data.reading.raw_table import Table, column_names
 from pruning.errors import InputError, UnusableFile
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from pruning.data.reading.column import Column
 from pruning.data.reading.dates import are_serial_dates
 from pruning.data.reading.limits import MIN_ROWS
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.data.wording import quoted
 from pruning.progress import Progress
 

@@ -8,10 +8,10 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
-from pruning.data.classes import sort_classes
+from pruning.data.class_order import sort_classes
 from pruning.data.reading.cells import tidy, to_text
 from pruning.data.reading.column import Column
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.data.wording import listed, quoted
 
 _PLAIN_NUMBER = re.compile(r"[-+]?\d{1,19}(\.\d{0,30}|,00?)?([eE][-+]?\d\d?)?", re.ASCII)

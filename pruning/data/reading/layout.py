@@ -11,7 +11,7 @@ from pruning.data.reading.grid import Grid, Row
 from pruning.data.reading.header import Body, is_comment, is_word
 from pruning.data.reading.limits import ROWS_AROUND_TABLE, Limits
 from pruning.data.reading.numerals import is_number
-from pruning.data.reading.table import Table, column_names
+from pruning.data.reading.raw_table import Table, column_names
 from pruning.data.wording import counted, quoted, rows_named
 from pruning.errors import InputError, UnusableFile
 

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 
 from pruning.data.reading.frames import from_frame
 from pruning.data.reading.limits import Limits
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.errors import InputError, UnusableFile
 
 

@@ -6,7 +6,7 @@ from pruning.data.outliers import bounds_of
 from pruning.data.reading.cells import to_text
 from pruning.data.reading.column import Column
 from pruning.data.reading.dates import are_serial_dates, days_since_1970
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.data.wording import counted, listed, quoted, rows_named
 from pruning.errors import InputError
 

@@ -9,7 +9,7 @@ from pruning.data.reading.column import FEW_NUMBERS, Column
 from pruning.data.reading.kinds import CONSTANT, EMPTY, Guess, guess_kinds, words_of
 from pruning.data.reading.labels import as_classes, read_labels
 from pruning.data.reading.limits import MAX_CLASSES, MIN_ROWS
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.data.wording import counted, listed, quoted, rows_named
 from pruning.errors import InputError, UnusableFile
 

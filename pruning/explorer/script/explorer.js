@@ -8,7 +8,7 @@ import playerStyle from "../../charts/browser/player.css" with { type: "text" };
 import { shareAlong } from "./axes.js";
 import { drawCards, modelCount } from "./cards.js";
 import { Controls } from "./controls.js";
-import { NOBODY } from "./counted.js";
+import { NOBODY } from "./browser_searches.js";
 import { fill, html, refill } from "./dom.js";
 import modelsStyle from "./models.css" with { type: "text" };
 import { membersAt, Models } from "./models.js";

@@ -1,11 +1,11 @@
 // The view of models: the wall, their vote, and the ballot of one example.
 import { drawBallot } from "./ballot.js";
 import { modelCount } from "./cards.js";
-import { percent } from "./counted.js";
+import { percent } from "./browser_searches.js";
 import { fill, html, refill } from "./dom.js";
 import { codesOf } from "./tally.js";
 import { Vote } from "./vote.js";
-import { Wall } from "./wall.js";
+import { Wall } from "./model_tiles.js";
 
 // Each member's weight after a step, in the order that they joined.
 export function membersAt({ changes }, step) {

@@ -1,5 +1,5 @@
 // The searches that the host has sent, and which of them a choice of the controls means.
-import { countedSearch, openWall } from "./counted.js";
+import { countedSearch, openWall } from "./browser_searches.js";
 import { isSame } from "./dom.js";
 
 const MOST_ANSWERS = 40;

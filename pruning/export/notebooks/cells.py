@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from pruning.comparison.method_lists import write_entry
+from pruning.comparison.method_entries import write_entry
 from pruning.comparison.overview import Overview
 from pruning.comparison.sweep import Sweep
 from pruning.data.wording import counted
@@ -17,7 +17,7 @@ from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.export.naming import file_name, result_file_name
-from pruning.export.notebooks.code import CodeWriter, bracketed, call
+from pruning.export.notebooks.values_as_code import CodeWriter, bracketed, call
 from pruning.export.view import View
 from pruning.fingerprint import fingerprint
 from pruning.library.estimators import Library

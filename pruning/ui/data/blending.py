@@ -17,7 +17,7 @@ from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from pruning.ui.shell.uploads.upload import Reading, Upload
 from pruning.ui.shell.waiting import follow
-from pruning.ui.widgets import controls, figures, links, sidebar
+from pruning.ui.widgets import controls, explore_link, figures, sidebar
 
 
 def show(upload: Upload, reading: Reading, data: Predictions) -> None:
@@ -72,7 +72,7 @@ def _offer_search(metric: str, classes: int) -> None:
     measure = BLEND_METRICS[metric].measure
     measure = "roc" if MEASURES[measure].needs_two_classes and classes > 2 else measure
     settings = sidebar.settings().with_metric(metric if metric in METRICS else "f1_macro")
-    links.to_explore(
+    explore_link.to_explore(
         label="Watch the search",
         icon=":material/play_circle:",
         help="On Explore, which keeps some rows back for testing, so its weights may differ.",

@@ -11,7 +11,8 @@ import streamlit as st
 from pruning.charts import theme
 from pruning.data.dataset import Dataset
 from pruning.data.predictions import COLUMN_ROLES, FILE_ROLES, LEFT_OUT, Line
-from pruning.data.reading import KINDS, Table, guess_kinds
+from pruning.data.reading.kinds import KINDS, guess_kinds
+from pruning.data.reading.raw_table import Table
 from pruning.data.wording import counted
 from pruning.ui.shell.state import has_changed, in_session, widget_value
 from pruning.ui.shell.uploads import choices

@@ -7,7 +7,10 @@ from typing import Any
 import streamlit as st
 
 from pruning.data.predictions import Predictions
-from pruning.data.reading import Table, guess_split, guess_target, guess_truth
+from pruning.data.reading.predictions import guess_truth
+from pruning.data.reading.predictions.finding_truth import guess_split
+from pruning.data.reading.raw_table import Table
+from pruning.data.reading.target import guess_target
 from pruning.data.summary import target_name
 from pruning.parameters import Choice
 from pruning.ui.shell.uploads import choices, session

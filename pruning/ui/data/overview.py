@@ -9,7 +9,7 @@ from pruning.charts.data import balance_chart, missing_chart
 from pruning.data.catalogue import Entry
 from pruning.data.dataset import Dataset
 from pruning.data.predictions import Predictions
-from pruning.data.reading import Table
+from pruning.data.reading.raw_table import Table
 from pruning.data.summary import class_counts, describe_shape, left_out, missing_counts, target_name
 from pruning.data.wording import listed
 from pruning.ui.shell.text import literal

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.errors import InputError
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings

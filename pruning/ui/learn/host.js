@@ -1,6 +1,6 @@
 // A lesson on the Learn page.
 import { linkTo, Page } from "../../lessons/script/page.js";
-import { loadPlotly } from "../../charts/browser/scripts.js";
+import { loadPlotly } from "../../charts/browser/script_loading.js";
 import { component } from "../widgets/component.js";
 
 export default component((host) => {

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.explorer.message import Display, step_of
 from pruning.explorer.searches import packed
 from pruning.export.view import View
@@ -23,7 +23,7 @@ from pruning.ui.shell.jobs import SEARCHING, TRAINING
 from pruning.ui.shell.link_names import OF_A_LESSON
 from pruning.ui.shell.state import widget_value
 from pruning.ui.shell.waiting import NotReady, wait_for
-from pruning.ui.widgets import export_menu, figures, links
+from pruning.ui.widgets import explore_link, export_menu, figures
 
 _KEY = "lesson-component"
 # Lessons depend on no setting, so each is prepared once a server.
@@ -57,7 +57,7 @@ def show(name: str, menu: DeltaGenerator) -> None:
             on_explore_change=lambda: None,
         )
     if query := sent.get("explore"):
-        links.open_explore(query)
+        explore_link.open_explore(query)
     if page is None:
         raise NotReady
     if (following := LESSONS.get(after_lesson(name))) and following.name not in _prepared:

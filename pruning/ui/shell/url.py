@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.errors import InputError
 from pruning.parameters import as_text
 from pruning.ui.shell import link_names

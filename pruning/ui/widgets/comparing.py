@@ -21,7 +21,7 @@ from pruning.ui.shell.state import Visit, in_session
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from pruning.ui.shell.waiting import NotReady, follow
-from pruning.ui.widgets import controls, figures, links, tables
+from pruning.ui.widgets import controls, explore_link, figures, tables
 
 if TYPE_CHECKING:
     from pruning.data.dataset import Origin
@@ -147,4 +147,4 @@ def show_table(comparison: Comparison, reference: str, axis: Axis | None = None)
         st.caption(f"Follow seed {comparison.first.settings.seed} step by step:", width="content")
         for name, entry in comparison.entries.items():
             label = literal(axis.heading(name) if axis else name)
-            links.to_explore(label, session.query_of(entry.settings))
+            explore_link.to_explore(label, session.query_of(entry.settings))

@@ -1,6 +1,6 @@
 // A chart of a page, with its player if it moves.
 import { GraphPlayer } from "../../charts/browser/graph_player.js";
-import { loadPlotly } from "../../charts/browser/scripts.js";
+import { loadPlotly } from "../../charts/browser/script_loading.js";
 import { component } from "./component.js";
 
 export default component((host) => {

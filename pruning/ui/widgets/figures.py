@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pruning.charts.browser import page
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.charts.chart import Chart
 from pruning.export.view import View
 from pruning.parameters import Number

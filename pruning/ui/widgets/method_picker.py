@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from pruning.comparison.method_lists import read_entry, settings_by_label
+from pruning.comparison.method_entries import read_entry, settings_by_label
 from pruning.experiment.settings import Settings
 from pruning.methods.registry import METHODS, find_method
 from pruning.parameters import Choice, Parameter, as_text

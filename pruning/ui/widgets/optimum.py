@@ -7,7 +7,7 @@ import streamlit as st
 from pruning.charts.run.optimum import optimum_chart
 from pruning.experiment.result import Result
 from pruning.methods.exhaustive import OPT, best_of_each_size
-from pruning.search.limits import MOST_EXHAUSTIBLE
+from pruning.search.exhaustive_limit import MOST_EXHAUSTIBLE
 from pruning.search.voting import Vote
 from pruning.ui.shell import runs
 from pruning.ui.shell.jobs import SEARCHING

@@ -7,7 +7,7 @@ import streamlit as st
 from pruning.data.catalogue import GENERATED, catalogue
 from pruning.data.predictions import Predictions
 from pruning.data.summary import describe_shape
-from pruning.errors import unknown
+from pruning.errors import check_among
 from pruning.experiment.settings import Settings
 from pruning.library.registry import LIBRARIES, LIBRARY
 from pruning.parameters import (
@@ -80,9 +80,7 @@ def settings() -> Settings:
 
 
 def _checked(name: str) -> str:
-    if name not in catalogue() and not is_file_name(name):
-        raise unknown("dataset", name, catalogue())
-    return name
+    return name if is_file_name(name) else check_among("dataset", name, catalogue())
 
 
 def _pick_dataset(name: str) -> None:

@@ -3,7 +3,7 @@ from pruning.charts.run.candidates import candidates_chart
 from pruning.charts.run.optimum import optimum_chart
 from pruning.experiment.experiment import Experiment
 from pruning.explain.contest import contest_of
-from pruning.explain.control import ControlledRun
+from pruning.explain.eprl_control import ControlledRun
 from pruning.explain.move import Move
 
 

@@ -1,15 +1,12 @@
 import pandas as pd
 import pytest
 
-from pruning.data.reading import (
-    Guess,
-    guess_kinds,
-    guess_target,
-    read_dataset,
-    read_labels,
-    read_table,
-    to_dataset,
-)
+from pruning.data.reading import read_dataset
+from pruning.data.reading.formats import read_table
+from pruning.data.reading.kinds import Guess, guess_kinds
+from pruning.data.reading.labels import read_labels
+from pruning.data.reading.table_to_dataset import to_dataset
+from pruning.data.reading.target import guess_target
 from pruning.errors import InputError
 from tests.data.reading.samples import CSV, FRUIT, noted, read, upload, with_column, with_target
 

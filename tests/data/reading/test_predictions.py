@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pruning import InputError, read_predictions
-from pruning.data.reading import holds_predictions, read_table
+from pruning.data.reading.formats import read_table
+from pruning.data.reading.predictions import holds_predictions
 from tests.tables import AWKWARD, MODEL_NAMES, as_csv, fruit, predictions
 
 HALVES = ["validation", "test"] * 30

@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 from pruning import InputError, read_predictions
-from pruning.data.reading import holds_predictions, limits, read_table
+from pruning.data.reading import limits
+from pruning.data.reading.formats import read_table
+from pruning.data.reading.predictions import holds_predictions
 from tests.data.reading.samples import noted
 from tests.prediction_files import (
     IDS,

@@ -6,7 +6,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from pruning.data.reading import list_sheets, read_dataset, read_table
+from pruning.data.reading import read_dataset
+from pruning.data.reading.formats import list_sheets, read_table
 from pruning.errors import InputError
 from tests.data.reading.samples import CSV, FRUIT, assert_is_fruit, noted, read, upload, workbook
 

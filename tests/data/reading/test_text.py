@@ -4,7 +4,8 @@ import pickle
 
 import pytest
 
-from pruning.data.reading import read_dataset, read_table
+from pruning.data.reading import read_dataset
+from pruning.data.reading.formats import read_table
 from pruning.errors import InputError
 from tests.data.reading.samples import (
     CSV,

@@ -11,14 +11,14 @@ from pruning.data.predictions import LEFT_OUT, Line, Predictions
 from pruning.data.reading.labels import as_classes, read_labels
 from pruning.data.reading.limits import MAX_CLASSES, check_predictions
 from pruning.data.reading.predictions import names
+from pruning.data.reading.predictions.file_roles import WHOLE_FILE, Part, make_parts
 from pruning.data.reading.predictions.files import naming
+from pruning.data.reading.predictions.finding_truth import truth_in
 from pruning.data.reading.predictions.joining import check_ids
-from pruning.data.reading.predictions.parts import WHOLE_FILE, Part, make_parts
+from pruning.data.reading.predictions.matching_tests import read_twins
 from pruning.data.reading.predictions.plan import Plan
-from pruning.data.reading.predictions.sorting import truth_in
-from pruning.data.reading.predictions.twins import read_twins
 from pruning.data.reading.predictions.values import read_filled, read_output, read_votes
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.data.wording import listed, quoted
 from pruning.errors import InputError, check_type
 from pruning.search.predictions import check_weights, code_type

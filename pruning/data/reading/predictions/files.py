@@ -15,7 +15,7 @@ from pruning.data.reading.formats import read_table
 from pruning.data.reading.frames import from_array, from_frame
 from pruning.data.reading.limits import ANY_TABLE, PREDICTIONS, check_predictions
 from pruning.data.reading.predictions import names
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.errors import InputError
 from pruning.paths import is_folder
 from pruning.progress import Progress

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pruning.data.predictions import LEFT_OUT
-from pruning.data.reading.predictions.parts import WHOLE_FILE, Part
+from pruning.data.reading.predictions.file_roles import WHOLE_FILE, Part
 from pruning.data.reading.predictions.values import agreement
 from pruning.data.wording import counted, listed, quoted, rows_named
 from pruning.errors import InputError

@@ -8,9 +8,9 @@ import numpy as np
 from pruning.data.predictions import LEFT_OUT
 from pruning.data.reading.numerals import parse
 from pruning.data.reading.predictions import names, values
-from pruning.data.reading.predictions.parts import Model, Part
+from pruning.data.reading.predictions.file_roles import Model, Part
 from pruning.data.reading.predictions.values import BEYOND_CHANCE, is_in_range, why_no_votes
-from pruning.data.reading.table import column_names
+from pruning.data.reading.raw_table import column_names
 from pruning.data.wording import quoted
 
 

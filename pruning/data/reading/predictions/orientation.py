@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pruning.data.reading.predictions import names
-from pruning.data.reading.predictions.parts import Model
+from pruning.data.reading.predictions.file_roles import Model
 from pruning.data.reading.predictions.values import BEYOND_CHANCE, agreement, standard, sum_to_one
 from pruning.data.wording import listed, quoted
 from pruning.errors import InputError, unknown

@@ -10,13 +10,18 @@ from pruning.data.predictions import LEFT_OUT
 from pruning.data.reading.labels import read_labels
 from pruning.data.reading.limits import MAX_CLASSES
 from pruning.data.reading.predictions import names
+from pruning.data.reading.predictions.file_roles import SAMPLED_ROWS, Model, Part
 from pruning.data.reading.predictions.files import naming
+from pruning.data.reading.predictions.finding_truth import (
+    find_truth,
+    guess_split,
+    sort_files,
+    truth_in,
+)
 from pruning.data.reading.predictions.joining import join
+from pruning.data.reading.predictions.matching_tests import find_twins
 from pruning.data.reading.predictions.models import choose_models, holds_models, name_models
 from pruning.data.reading.predictions.orientation import orient
-from pruning.data.reading.predictions.parts import SAMPLED_ROWS, Model, Part
-from pruning.data.reading.predictions.sorting import find_truth, guess_split, sort_files, truth_in
-from pruning.data.reading.predictions.twins import find_twins
 from pruning.data.reading.predictions.values import is_in_range, read_all
 from pruning.data.reading.target import check_labelled, check_rows, is_continuous, read_classes
 from pruning.data.wording import counted, listed, quoted, rows_named

@@ -8,7 +8,7 @@ import pandas as pd
 from pruning.data.reading.kinds import EMPTY
 from pruning.data.reading.labels import meaning, read_labels
 from pruning.data.reading.limits import MAX_CLASSES
-from pruning.data.reading.predictions.parts import SAMPLED_ROWS, Model, Part
+from pruning.data.reading.predictions.file_roles import SAMPLED_ROWS, Model, Part
 from pruning.data.reading.quantities import read_numbers
 from pruning.data.wording import listed, quoted, rows_named
 from pruning.errors import InputError

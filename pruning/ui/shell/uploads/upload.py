@@ -17,7 +17,7 @@ from pruning.ui.shell.uploads.choices import Choices
 
 if TYPE_CHECKING:
     from pruning.data.dataset import Dataset
-    from pruning.data.reading import Table
+    from pruning.data.reading.raw_table import Table
 
 _FOR_CLASSIFIERS = (
     "These models predict a number. The Data page can blend them, but the other pages are for "
@@ -85,7 +85,7 @@ class Upload:
 
     def list_sheets(self) -> list[str]:
         """Even if the sheet that was tried cannot be read."""
-        from pruning.data.reading import list_sheets
+        from pruning.data.reading.formats import list_sheets
 
         if self._last and self._last.table:
             return list(self._last.table.sheets)
@@ -95,7 +95,9 @@ class Upload:
             return []
 
     def _read(self, choices: Choices, progress: Progress | None) -> Reading:
-        from pruning.data.reading import holds_predictions  # Late, because it needs pandas.
+        from pruning.data.reading.predictions import (
+            holds_predictions,  # Late, because it needs pandas.
+        )
 
         last, so_far = self._last, Reading(choices)
         try:
@@ -118,7 +120,7 @@ class Upload:
         return replace(so_far, data=data, runner=Runner(data))
 
     def _read_tables(self, choices: Choices, progress: Progress | None) -> tuple[Table, ...]:
-        from pruning.data.reading import open_tables
+        from pruning.data.reading.predictions.files import open_tables
 
         if self.size > _MOST_BYTES:
             raise UnusableFile(
@@ -137,7 +139,9 @@ class Upload:
 def _interpret(
     tables: Sequence[Table], choices: Choices, is_predictions: bool, progress: Progress | None
 ) -> Dataset | Predictions:
-    from pruning.data.reading import KINDS, to_dataset, to_predictions
+    from pruning.data.reading.kinds import KINDS
+    from pruning.data.reading.predictions import to_predictions
+    from pruning.data.reading.table_to_dataset import to_dataset
 
     if not is_predictions:
         return to_dataset(tables[0], choices.target, kinds=choices.kinds, progress=progress)

@@ -24,7 +24,7 @@ function pictureOf({ tally, plane, colours, accuracies }, model, look) {
 // The widest tiles at which all the rows fit, down to a width that can still be hit.
 function tileSize(totals, isSquare, room, height) {
   for (let across = isSquare ? 120 : 170;; across--) {
-    const [gap, hasCaption] = [across > 40 ? 6 : across > 20 ? 3 : 2, across >= 44];
+    const [gap, hasCaption] = [across > 40 ? 6 : across > 20 ? 3 : 2, across >= 42];
     const down = isSquare ? across : Math.max(11, Math.round(across / 2.6));
     const columns = Math.floor((room + gap) / (across + gap));
     const pitch = down + gap + (hasCaption ? CAPTION_HEIGHT : 0);
@@ -108,7 +108,7 @@ export class Wall {
     const { offsetWidth: width, offsetHeight: height } = this.element;
     if (this.size === `${width} ${height}`) return;
     this.size = `${width} ${height}`;
-    // A family's name stands beside its tiles or, on a phone, above them.
+    // A family's name stands beside its tiles or, with little room, above them.
     const [name, tiles] = this.element.firstChild.children;
     const names = tiles.offsetTop > name.offsetTop ? name.offsetHeight * groups.totals.length : 0;
     const room = width - tiles.offsetLeft - 4;

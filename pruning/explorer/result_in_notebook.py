@@ -1,12 +1,10 @@
 """How a Result looks in a notebook: a still picture, which becomes a player where scripts run."""
 
-import base64
 import hashlib
 import html
-from dataclasses import replace
 from string import Template
 
-from pruning.charts.browser.scripts import joined
+from pruning.charts.browser.bundling import joined
 from pruning.experiment.result import Result
 from pruning.explain.story import story
 from pruning.explorer.form import form_of
@@ -14,11 +12,10 @@ from pruning.explorer.handout import script_literal
 from pruning.explorer.message import SCRIPTS
 from pruning.explorer.models import with_models
 from pruning.explorer.searches import described, pack_searches, packed
-from pruning.export.formats import FORMATS, View
+from pruning.export.formats import View, picture_of
 from pruning.export.presets import SCREEN
 from pruning.progress import Progress
 
-_STILL = replace(SCREEN, dpi=120)
 # The classes keep MathJax off dollar signs.
 _OUTPUT = Template("""<div class="tex2jax_ignore mathjax_ignore" style="max-width: 1180px">
 $still
@@ -31,10 +28,10 @@ bringToLife("$name", $message);
 
 def still_image(result: Result, view: View, name: str) -> str:
     """A picture as HTML, which a script can find by its `name`."""
-    picture = FORMATS["png"].render(view.chart_of(result), replace(view, preset=_STILL))
+    picture = picture_of(view.chart_of(result), view)
     return (
         f'<img data-pruning-still="{name}" alt="{html.escape(repr(result).strip("<>"))}" '
-        f'width="{SCREEN.pixels}" src="data:image/png;base64,{base64.b64encode(picture).decode()}">'
+        f'width="{SCREEN.pixels}" src="data:image/png;base64,{picture}">'
     )
 
 
@@ -50,6 +47,6 @@ def result_html(result: Result) -> str:
     return _OUTPUT.substitute(
         name=name,
         still=still_image(result, View(), name),
-        script=joined(SCRIPTS / "output.js"),
+        script=joined(SCRIPTS / "result_in_notebook.js"),
         message=script_literal(message),
     )

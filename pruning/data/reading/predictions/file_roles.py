@@ -14,7 +14,7 @@ from pruning.data.reading.cells import to_cell, to_text
 from pruning.data.reading.kinds import ON_REQUEST, words_of
 from pruning.data.reading.limits import MIN_ROWS
 from pruning.data.reading.predictions import names
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.errors import InputError, Question, unknown
 
 WHOLE_FILE = ""

@@ -10,9 +10,9 @@ import pandas as pd
 from pruning.data.predictions import LEFT_OUT
 from pruning.data.reading.limits import MAX_CLASSES, MIN_ROWS
 from pruning.data.reading.predictions import names
+from pruning.data.reading.predictions.file_roles import SAMPLED_ROWS, WHOLE_FILE, Part
 from pruning.data.reading.predictions.joining import join, keys_of
-from pruning.data.reading.predictions.parts import SAMPLED_ROWS, WHOLE_FILE, Part
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.data.reading.target import guess_target
 from pruning.data.wording import listed
 from pruning.errors import InputError

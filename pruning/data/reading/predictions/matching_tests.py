@@ -7,10 +7,10 @@ import pandas as pd
 
 from pruning.data.predictions import Unlabelled
 from pruning.data.reading.predictions import names
+from pruning.data.reading.predictions.file_roles import WHOLE_FILE, Model, Part
 from pruning.data.reading.predictions.joining import check_ids, join
 from pruning.data.reading.predictions.models import find_models, name_models
 from pruning.data.reading.predictions.orientation import class_of_twin
-from pruning.data.reading.predictions.parts import WHOLE_FILE, Model, Part
 from pruning.data.reading.predictions.values import read_output, why_no_votes
 from pruning.data.wording import listed, quoted
 from pruning.errors import InputError, unknown

@@ -11,7 +11,7 @@ from pruning.data.reading.kinds import CONSTANT, KINDS, ON_REQUEST, Guess, guess
 from pruning.data.reading.labels import read_labels
 from pruning.data.reading.limits import MAX_CATEGORIES, check_encoded
 from pruning.data.reading.quantities import read_numbers
-from pruning.data.reading.table import Table
+from pruning.data.reading.raw_table import Table
 from pruning.data.reading.target import (
     check_rows,
     guess_note,
