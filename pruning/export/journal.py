@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from pruning.charts.run.overlay import names_of
 from pruning.charts.run.record import write_interval
@@ -16,8 +17,6 @@ from pruning.export.tables import CaptionedTable, Printed, TableColumn
 from pruning.parameters import as_text
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from pruning.comparison.findings import Findings
     from pruning.experiment.result import Result, Standing
     from pruning.search.metrics import Metric
@@ -77,8 +76,6 @@ def scores_table(
     digits: int,
 ) -> CaptionedTable:
     """Datasets by methods and then their means, with each row's best in bold. It has no caption."""
-    import pandas as pd
-
     names = [*map(str, scores.index), "(Mean)" if "Mean" in scores.index else "Mean"]
     values = pd.concat([scores, scores.mean().to_frame().T], ignore_index=True)
     places = rank(-values if lower_is_better else values)
