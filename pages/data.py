@@ -4,7 +4,7 @@ import streamlit as st
 
 from pruning.data.catalogue import catalogue, load_dataset
 from pruning.data.dataset import Dataset
-from pruning.ui.data import blending, columns, form, overview
+from pruning.ui.data import blending, columns, overview, reading_options
 from pruning.ui.shell.jobs import SEARCHING
 from pruning.ui.shell.uploads import session
 from pruning.ui.shell.waiting import wait_for
@@ -21,7 +21,7 @@ with uploader:
 if upload and reading:
     with heading.container(gap="xxsmall"):
         overview.show_upload(name, reading)
-    form.show(upload, reading)
+    reading_options.show(upload, reading)
     data, table = reading.data, reading.table
     if reading.predictions and reading.predictions.outputs:
         blending.show(upload, reading, reading.predictions)

@@ -169,7 +169,7 @@ class Findings(ABC):
         return f"{self.app.rstrip('/')}/?{urlencode(settings.as_query())}"
 
     def _repr_html_(self) -> str:
-        from pruning.export.card import findings_html
+        from pruning.export.findings_html import findings_html
 
         return findings_html(self)
 

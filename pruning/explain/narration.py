@@ -3,7 +3,7 @@
 import numpy as np
 
 from pruning.data.wording import counted
-from pruning.explain.contest import Contest
+from pruning.explain.candidate_scores import Contest
 from pruning.explain.move import Move
 from pruning.search.measures.prices import PRICES
 from pruning.search.voting import Vote

@@ -6,7 +6,7 @@ import numpy as np
 
 from pruning.experiment.result import Result
 from pruning.explain import narration
-from pruning.explain.contest import Contest, contest_of
+from pruning.explain.candidate_scores import Contest, contest_of
 from pruning.explain.move import Move
 from pruning.progress import Progress
 

@@ -11,7 +11,7 @@ from pruning.data.catalogue import catalogue, load_dataset
 from pruning.experiment.result import Result
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
-from pruning.explorer.form import form_of
+from pruning.explorer.control_descriptions import form_of
 from pruning.explorer.message import SCRIPTS, Display, view_of
 from pruning.explorer.models import with_models
 from pruning.explorer.searches import (

@@ -7,7 +7,7 @@ from string import Template
 from pruning.charts.browser.bundling import joined
 from pruning.experiment.result import Result
 from pruning.explain.story import story
-from pruning.explorer.form import form_of
+from pruning.explorer.control_descriptions import form_of
 from pruning.explorer.handout import script_literal
 from pruning.explorer.message import SCRIPTS
 from pruning.explorer.models import with_models

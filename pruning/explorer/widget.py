@@ -21,12 +21,12 @@ from pruning.experiment.experiment import BaseExperiment, open_experiment
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.explorer import searches
-from pruning.explorer.form import form_of, has_control
+from pruning.explorer.control_descriptions import form_of, has_control
+from pruning.explorer.experiment_choices import Setup
 from pruning.explorer.handout import handout
 from pruning.explorer.message import SCRIPTS, VIEW, Display, listed, view_of
 from pruning.explorer.pins import read_pin, write_pin
 from pruning.explorer.result_in_notebook import still_image
-from pruning.explorer.setup import Setup
 from pruning.export.formats import View
 from pruning.export.saving import check_path, save_as, write_file
 from pruning.methods.method import Method

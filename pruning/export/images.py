@@ -15,7 +15,7 @@ from pruning.export.drawing.sheet import Sheet, in_style
 from pruning.export.drawing.text import Note, printable
 from pruning.export.drawing.traces import draw_trace
 from pruning.export.drawing.unpainted import UnpaintedWarning, unpainted
-from pruning.export.pacing import schedule
+from pruning.export.gif_pacing import schedule
 from pruning.export.view import View
 from pruning.progress import Progress
 

@@ -13,7 +13,7 @@ from pruning.charts.comparison.ranks import MOST_PAIRED, critical_difference_cha
 from pruning.errors import InputError
 from pruning.export.formats import FORMATS, View
 from pruning.export.images import stills
-from pruning.export.journal import ranks_table, scores_table, units
+from pruning.export.journal_tables import ranks_table, scores_table, units
 from pruning.export.latex import as_latex
 from pruning.export.naming import file_name
 from pruning.export.presets import PRESETS, Preset

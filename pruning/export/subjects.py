@@ -53,15 +53,15 @@ def _of_many_runs(thing: Any) -> Subject:
     from pruning.blending.blend import Blend
     from pruning.comparison.findings import Findings
     from pruning.comparison.ranks import Ranks
-    from pruning.export import journal
+    from pruning.export import journal_tables
 
     if isinstance(thing, Ranks):
-        table = partial(journal.ranks_table, thing)
+        table = partial(journal_tables.ranks_table, thing)
         return Subject(partial(_one_of, thing), table=table, numbers=lambda: table().numbers or ())
     if isinstance(thing, Findings):
         return Subject(
             partial(_one_of, thing),
-            partial(journal.findings_table, thing),
+            partial(journal_tables.findings_table, thing),
             partial(findings_notebook, thing),
             numbers=lambda: columns_of(thing.summary),
         )
@@ -75,7 +75,7 @@ def _of_many_runs(thing: Any) -> Subject:
 
 
 def _results_table(results: Any) -> CaptionedTable:
-    from pruning.export.journal import results_table  # Late, as above.
+    from pruning.export.journal_tables import results_table  # Late, as above.
 
     return results_table(results)
 

@@ -12,7 +12,7 @@ import numpy as np
 from pruning.charts.browser.page import playback
 from pruning.charts.chart import Chart
 from pruning.experiment.runner import Runner
-from pruning.explorer.form import control_of
+from pruning.explorer.control_descriptions import control_of
 from pruning.explorer.handout import without_host
 from pruning.explorer.message import Display
 from pruning.lessons import playground, text

@@ -14,10 +14,10 @@ from sklearn.compose import ColumnTransformer
 from pruning.data.encoding import encoding_notes, make_encoder
 from pruning.errors import InputError, describe_fault
 from pruning.library.families.bayes import NaiveBayes
-from pruning.library.families.constant import Constant
 from pruning.library.families.ensembles import Ensembles
 from pruning.library.families.knn import Neighbours
 from pruning.library.families.mlp import Networks
+from pruning.library.families.one_class import Constant
 from pruning.library.families.svm import SupportVectors
 from pruning.library.families.trees import Trees
 from pruning.library.members import Member, MemberPredictions

@@ -20,7 +20,9 @@ SIGNIFICANCE = Number(
 
 
 def _fuse(inputs: SearchInput, significance: float, voting: str) -> Selection:
-    from pruning.search.fusion import as_good_as_best  # Late, because SciPy is slow to import.
+    from pruning.search.selective_fusion import (
+        as_good_as_best,  # Late, because SciPy is slow to import.
+    )
 
     folds, notes = inputs.fold_accuracies, []
     if folds is None:

@@ -8,7 +8,7 @@ from pruning.charts.run.candidates import candidates_chart
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.explain import narration
-from pruning.explain.contest import contest_by_cases, contest_of
+from pruning.explain.candidate_scores import contest_by_cases, contest_of
 from pruning.explain.move import Move
 from pruning.library.members import Member, TrainedLibrary
 from pruning.methods.registry import METHODS, PAPER_VARIANTS

@@ -6,7 +6,7 @@ import pytest
 
 import pruning
 from pruning.explain import narration
-from pruning.explain.contest import contest_of
+from pruning.explain.candidate_scores import contest_of
 from pruning.explain.move import Move
 from pruning.methods.registry import PAPER_VARIANTS
 from tests.explorer.reading import message_in, unpacked

@@ -21,7 +21,7 @@ from PIL import Image
 
 import pruning.charts
 from pruning.charts.chart import Chart
-from pruning.export import images, pacing
+from pruning.export import gif_pacing, images
 from pruning.export.formats import FORMATS, View
 from pruning.export.presets import PRESETS, Preset
 from tests.export.reading import csv_rows, pdf_text, pixels, squeezed, svg_text
@@ -131,7 +131,7 @@ def test_csv(charts):
 
 
 def test_gif(charts, monkeypatch):
-    monkeypatch.setattr(pacing, "_MOST_FRAMES", 3)
+    monkeypatch.setattr(gif_pacing, "_MOST_FRAMES", 3)
     monkeypatch.setattr(images, "_GIF_WIDTH", 520)
     for chart in charts:
         assert FORMATS["gif"].suits(chart) == bool(chart.animation)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import pruning
-from pruning.export.journal import ranks_table
+from pruning.export.journal_tables import ranks_table
 from pruning.export.latex import as_latex
 from pruning.export.study import exhibits, write_study
 from pruning.export.tables import CaptionedTable

@@ -9,7 +9,7 @@ from pruning.charts.run.optimum import optimum_chart
 from pruning.charts.run.search import search_chart
 from pruning.export import images
 from pruning.export.drawing.unpainted import UnpaintedWarning
-from pruning.export.pacing import schedule
+from pruning.export.gif_pacing import schedule
 from pruning.export.subjects import subject_of
 from pruning.export.view import View
 from tests.export.reading import csv_rows, pdf_page, pdf_text, squeezed, svg_text

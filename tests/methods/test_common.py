@@ -16,7 +16,7 @@ from pruning.charts.run.search import search_chart
 from pruning.library import dataset_source
 from pruning.library.training_need import TrainingNeed
 from pruning.methods.registry import METHODS, PAPER_VARIANTS, named_methods
-from pruning.search.fusion import as_good_as_best
+from pruning.search.selective_fusion import as_good_as_best
 from tests.samples import untidy_dataset
 
 

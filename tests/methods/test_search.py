@@ -7,7 +7,7 @@ import pytest
 import pruning
 from pruning import Greedy, InputError, Ordering, Search
 from pruning.charts.run.search import search_chart
-from pruning.explain.contest import contest_of
+from pruning.explain.candidate_scores import contest_of
 from pruning.explain.move import Move
 
 

@@ -18,7 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 import pruning
 from pruning import Greedy, InputError, Library, Ordering, Weighting
 from pruning.charts.run.search import search_chart
-from pruning.explain.contest import contest_of
+from pruning.explain.candidate_scores import contest_of
 from pruning.explain.move import Move
 from pruning.fingerprint import fingerprint, is_complete
 from pruning.progress import Cancelled, Progress

@@ -8,7 +8,7 @@ from pruning.charts.chart import Chart
 from pruning.charts.grid import Panel
 from pruning.charts.marks import dots, rule, tint, words
 from pruning.charts.run.members import family_legend, model_colours, model_names
-from pruning.explain.contest import Contest
+from pruning.explain.candidate_scores import Contest
 from pruning.explain.move import model_name
 
 _LEADERS = 8

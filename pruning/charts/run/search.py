@@ -13,10 +13,10 @@ from pruning.charts.marks import bars, moving, words
 from pruning.charts.run.axes import OUTCOME, SCALE, SHARES_TITLE
 from pruning.charts.run.curves import curves_panel
 from pruning.charts.run.diversity import diversity_panels, kappa_error_panels, margin_panels
+from pruning.charts.run.model_tiles import wall_panels
 from pruning.charts.run.pins import Pin
 from pruning.charts.run.record import SearchRecord
 from pruning.charts.run.votes import vote_panels
-from pruning.charts.run.wall import wall_panels
 from pruning.errors import InputError, check_among
 from pruning.experiment.result import Result
 from pruning.explain.narration import counted

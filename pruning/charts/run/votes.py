@@ -9,7 +9,7 @@ from pruning.charts.axes import SQUARE, hidden_axis
 from pruning.charts.grid import Panel
 from pruning.charts.marks import Trace, cells, dots, key, words
 from pruning.charts.run.members import following, spread
-from pruning.charts.run.wall import STRIP_COLOURS, STRIP_LEGEND
+from pruning.charts.run.model_tiles import STRIP_COLOURS, STRIP_LEGEND
 from pruning.experiment.result import Result
 from pruning.explain.ballots import Ballots, Verdicts, ballots_of, joining_order
 from pruning.library.source import Plane

@@ -14,7 +14,7 @@ from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
 from pruning.explain.story import story
 from pruning.explorer import searches
-from pruning.explorer.form import form_of
+from pruning.explorer.control_descriptions import form_of
 from pruning.explorer.handout import handout
 from pruning.explorer.message import Display, listed, view_of
 from pruning.explorer.models import with_models

@@ -10,9 +10,9 @@ import streamlit as st
 from pruning.charts.run.candidates import candidates_chart
 from pruning.experiment.result import Result
 from pruning.explain import narration
-from pruning.explain.contest import Contest, contest_of, deciding_measure
+from pruning.explain.candidate_scores import Contest, contest_of, deciding_measure
 from pruning.explain.move import Move
-from pruning.ui.explore import formula
+from pruning.ui.explore import worked_formula
 from pruning.ui.shell import example, runs
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.waiting import NotReady
@@ -59,7 +59,7 @@ def _show_details(move: Move, contest: Contest | None) -> None:
     if contest and contest.measure:
         left, right = st.columns(2)
         with left.container(border=True, height="stretch", key="formula"):
-            formula.show(contest, contest.measure)
+            worked_formula.show(contest, contest.measure)
     else:
         right = st.container()
     with right.container(border=True, height="stretch", key="effect"):

@@ -9,7 +9,7 @@ from pruning.charts.run.axes import SCALE
 from pruning.data.catalogue import catalogue
 from pruning.errors import InputError
 from pruning.experiment.settings import Settings
-from pruning.explorer.form import has_control
+from pruning.explorer.control_descriptions import has_control
 from pruning.explorer.message import EXAMPLE, HIDE, TEST_SET, VIEW, Display, listed, step_of
 from pruning.explorer.pins import MOST_PINS, read_pin, write_pin
 from pruning.export.view import check_without

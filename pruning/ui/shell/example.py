@@ -10,7 +10,7 @@ import numpy as np
 
 from pruning.experiment.result import Result
 from pruning.experiment.settings import Settings
-from pruning.explain.contest import Contest, contest_by_cases, contest_of, deciding_measure
+from pruning.explain.candidate_scores import Contest, contest_by_cases, contest_of, deciding_measure
 from pruning.explain.move import Move
 from pruning.library import storage
 from pruning.library.members import MemberPredictions

@@ -11,7 +11,7 @@ import streamlit as st
 from pruning.charts import study as charts
 from pruning.charts.comparison.ranks import MOST_PAIRED, critical_difference_chart, pairs_chart
 from pruning.comparison.ranks import USUAL_ALPHA
-from pruning.export.journal import ranks_table
+from pruning.export.journal_tables import ranks_table
 from pruning.export.latex import as_latex
 from pruning.export.naming import file_name
 from pruning.export.tables import as_csv, columns_of

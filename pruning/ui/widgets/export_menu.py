@@ -16,7 +16,7 @@ from pruning.export.notebooks import cells
 from pruning.progress import Progress
 from pruning.ui.shell.text import literal
 from pruning.ui.widgets import controls
-from pruning.ui.widgets.export_view import ask_for_view
+from pruning.ui.widgets.export_options import ask_for_view
 
 if TYPE_CHECKING:
     from pruning.comparison.findings import Findings

@@ -28,8 +28,8 @@ from pruning.ui.shell.state import in_session
 from pruning.ui.shell.text import literal
 from pruning.ui.shell.uploads import session
 from pruning.ui.shell.uploads.upload import is_file_name
-from pruning.ui.widgets.catalogue import offer as offer_catalogue
 from pruning.ui.widgets.controls import choose, control
+from pruning.ui.widgets.dataset_picker import offer as offer_catalogue
 
 _DATASET_HELP = (
     "Most are from the two papers; those marked OpenML are downloaded once. A generated one draws "

@@ -2,7 +2,7 @@ from pruning.charts.eprl import episode_chart, reward_chart, weights_chart
 from pruning.charts.run.candidates import candidates_chart
 from pruning.charts.run.optimum import optimum_chart
 from pruning.experiment.experiment import Experiment
-from pruning.explain.contest import contest_of
+from pruning.explain.candidate_scores import contest_of
 from pruning.explain.eprl_control import ControlledRun
 from pruning.explain.move import Move
 

@@ -4,7 +4,7 @@ import re
 
 import streamlit as st
 
-from pruning.explain.contest import Contest
+from pruning.explain.candidate_scores import Contest
 from pruning.explain.narration import counted
 from pruning.search.measures import Measure
 from pruning.search.measures.prices import PRICES
