@@ -213,8 +213,11 @@ class Walk:
         require("view" not in self.query and "hide" not in self.query)
         rows = list(csv.DictReader(io.StringIO(self.saved("CSV").decode("utf-8-sig"))))
         result = run(self.query)
-        column = f"evaluation_{result.metric.name}"
-        assert [float(row[column]) for row in rows] == pytest.approx(result.curves[column].tolist())
+        hidden = self.query.get("without", "") + (",test" if self.hides_test else "")
+        for name in ("evaluation", "test"):
+            column = f"{name}_{result.metric.name}"
+            written = [float(row[column]) for row in rows if column in row]
+            assert written == pytest.approx([] if name in hidden else list(result.curves[column]))
 
     def notebook(self):
         cells = nbformat.reads(self.saved("Open as notebook").decode(), 4).cells
