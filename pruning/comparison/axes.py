@@ -30,6 +30,7 @@ from pruning.parameters import (
     Choice,
     Number,
     Parameter,
+    Switch,
     as_text,
 )
 from pruning.round_numbers import round_numbers
@@ -161,7 +162,7 @@ class Axis:
     def phrase(self, label: str) -> str:
         """One of the `labels`, as it reads in a sentence."""
         title = self.title[0].lower() + self.title[1:]
-        speaks = isinstance(self.parameter, Choice) and label not in ("True", "False")
+        speaks = isinstance(self.parameter, Choice) and not isinstance(self.parameter, Switch)
         return label if speaks else f"{title} {label}"
 
     def heading(self, label: str) -> str:

@@ -60,3 +60,10 @@ def test_a_row_for_each_model_and_example_is_refused_with_a_remedy_that_works():
         pruning.blend(long)
     wide = long.pivot(index=["id", "actual"], columns="model", values="prediction").reset_index()
     assert pruning.blend(wide).weights.to_dict() == {"a": 0.5, "b": 0.5}
+
+
+def test_models_of_a_truth_that_is_mostly_zero_are_kept():
+    random = np.random.default_rng(0)
+    truth = (random.random(400) < 0.1) * random.normal(100, 5, 400)
+    table = pd.DataFrame({name: 0.2 * truth + random.normal(8, 1, 400) for name in "ab"})
+    assert pruning.blend(table.assign(target=truth), "target", "rmse").weights.index.size == 2

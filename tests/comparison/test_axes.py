@@ -5,7 +5,7 @@ from pruning.errors import InputError
 from pruning.experiment.runner import Runner
 from pruning.experiment.settings import Settings
 from pruning.methods.greedy import MEASURE
-from pruning.methods.registry import METHODS
+from pruning.methods.registry import METHODS, find_method
 from pruning.parameters import LABEL_NOISE, MODELS
 from pruning.search.parameters import ALPHA, DIRECTION, SIZE
 
@@ -58,3 +58,11 @@ def test_only_a_parameter_of_the_library_needs_another_library():
     for parameter, libraries in [(SIZE, 1), (MEASURE, 1), (LABEL_NOISE, 6)]:
         found = variants(base, [Axis.suggested(parameter, base)])
         assert len(set(map(runner.key, found.values()))) == libraries
+
+
+def test_a_yes_or_no_value_is_named_with_its_parameter():
+    axis = Axis(find_method("FSPRI").parameter("focus"), (False, True))
+    assert list(map(axis.phrase, axis.labels)) == [
+        "focus on close votes No",
+        "focus on close votes Yes",
+    ]

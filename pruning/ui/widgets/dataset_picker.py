@@ -26,6 +26,7 @@ def _show() -> None:
         "About": [entry.about for entry in entries],
     }
     st.caption("Click a dataset to use it on every page, or a heading to sort.")
+    count = st.column_config.NumberColumn(format="localized", width=70)
     picked = st.dataframe(
         table,
         key=_KEY,
@@ -33,10 +34,9 @@ def _show() -> None:
         hide_index=True,
         on_select="rerun",
         selection_mode="single-cell",
-        row_height=48,  # Two lines, which the longest descriptions need.
         column_config={
-            "Rows": st.column_config.NumberColumn(format="localized"),
-            "About": st.column_config.TextColumn(width="large"),
+            **dict.fromkeys(["Rows", "Features", "Classes"], count),
+            "About": st.column_config.TextColumn(width=720),  # For the longest description.
         },
     )
     for row, _ in picked.selection.cells:

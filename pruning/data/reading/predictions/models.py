@@ -111,10 +111,11 @@ def _why_no_scores(model: Model, classes: list[str], truth: np.ndarray, has_sets
 
 
 def _may_estimate(model: Model, truth: np.ndarray) -> bool:
-    """Whether a column lies about a numeric truth, as a feature or a part of it need not."""
-    numbers = model.part.numbers(model.stem)
-    said = numbers[np.isfinite(numbers) & (numbers != 0)]
-    is_centred = not len(said) or abs(said.mean() - truth[truth != 0].mean()) <= truth.std()
+    """Whether a column is centred near a numeric truth, as a feature or a part of it is not."""
+    numbers = np.nan_to_num(model.part.numbers(model.stem))
+    # Zeros may be predictions, or rows that were never predicted.
+    means = numbers.sum() / np.array([len(numbers), np.count_nonzero(numbers) or 1])
+    is_centred = bool(abs(means - truth.mean()).min() <= truth.std())
     return is_centred and is_in_range(model.part, model.stem, truth)
 
 
