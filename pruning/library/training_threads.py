@@ -77,20 +77,23 @@ def _guarded_filters() -> Iterator[None]:
     warnings.simplefilter("ignore", ConvergenceWarning)  # An unfinished fit can still vote.
     # A small sample of many classes is no sign that they are numbers to regress on.
     warnings.filterwarnings("ignore", "The number of unique classes", UserWarning)
+    known = before + list(warnings.filters)
     try:
         yield
     finally:
         # What a fit sets for a moment, and the race can leave behind.
         passing = {
             "error": (np.exceptions.ComplexWarning, np.exceptions.VisibleDeprecationWarning),
-            "ignore": (ConvergenceWarning, RuntimeWarning, UserWarning),
+            "ignore": (RuntimeWarning, UserWarning),
             "always": (DeprecationWarning,),
             "default": (DeprecationWarning,),
         }
         added = [
             rule
             for rule in warnings.filters
-            if rule not in before and (rule[1] or rule[2] not in passing.get(rule[0], ()))
+            if rule not in known
+            and (rule[0], rule[2]) != ("ignore", ConvergenceWarning)  # The SVMs set their own.
+            and (rule[1] or rule[2] not in passing.get(rule[0], ()))
         ]
         warnings.filters = original
         warnings.resetwarnings()  # Which tells Python that they have changed.

@@ -196,3 +196,10 @@ def test_training_leaves_the_warning_filters_as_they_were(library, monkeypatch):
     monkeypatch.setattr(warnings.catch_warnings, "__exit__", lose_every_race)
     assert len(experiment.train("S")) == models
     assert warnings.filters == before
+
+
+def test_training_leaves_none_of_its_own_warning_filters():
+    pruning.Experiment("labor", "heterogeneous", 10, cache=False).train("S")
+    messages = " ".join(rule[1].pattern for rule in warnings.filters if rule[1])
+    assert "Solver terminated" not in messages
+    assert "unique classes" not in messages
